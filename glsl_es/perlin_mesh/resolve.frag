@@ -6,5 +6,7 @@ uniform mediump sampler2D samples;
 varying highp vec2 place;
 
 void main() {
-    gl_FragColor = vec4(vec3(dot(texture2D(samples, place), vec4(0.25))), 1.0);
+    // An eighth of a level more, so that a mean halfway between two rounds up on every driver.
+    float grey = dot(texture2D(samples, place), vec4(0.25)) + 0.125 / 255.0;
+    gl_FragColor = vec4(vec3(grey), 1.0);
 }

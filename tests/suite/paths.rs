@@ -134,20 +134,50 @@ fn nine_octaves_differ_only_by_the_faithful_normals_rounding() {
     );
 }
 
+/// The same driver, taken for a software renderer and for a GPU.
+fn as_software_and_hardware() -> [Gpu; 2] {
+    let gpu = gpu();
+    [true, false].map(|software| {
+        let mut capabilities = gpu.capabilities().clone();
+        capabilities.identity.software = software;
+        gpu.with_capabilities(capabilities)
+    })
+}
+
 #[test]
-fn leaving_out_hidden_squares_changes_no_pixel_of_the_mesh() {
-    let (gpu, mut random) = (gpu(), Rng::with_seed(6));
+fn the_mesh() {
     // The two matrices round differently, which may move a vertex across a pixel's centre.
     let rounding =
         Tolerance { levels: [1; 3], moved_edges: 0.01, outliers: 0.001, ..Tolerance::EXACT };
-    for _ in 0..30 {
-        let request = Request {
-            frames: Some(random.u32(1..700)),
-            seed: Some(random.u64(..)),
-            ..Request::new("perlin_mesh")
-        };
-        assert!(agreed(&gpu, &request, &rounding).pixels().any(|pixel| pixel[0] < 100));
+    for gpu in as_software_and_hardware() {
+        let mut random = Rng::with_seed(6);
+        for _ in 0..30 {
+            let request = Request {
+                frames: Some(random.u32(1..700)),
+                seed: Some(random.u64(..)),
+                ..Request::new("perlin_mesh")
+            };
+            assert!(agreed(&gpu, &request, &rounding).pixels().any(|pixel| pixel[0] < 100));
+        }
     }
+}
+
+#[test]
+fn fewer_triangles_move_no_pixel_of_the_mesh_by_over_a_level() {
+    let (gpus, mut random, mut shown) = (as_software_and_hardware(), Rng::with_seed(7), 0);
+    let a_level = Tolerance { levels: [1; 3], ..Tolerance::EXACT };
+    for round in 0..60 {
+        let mut request = any_request(&mut random, "perlin_mesh", &["mesh"], 700)
+            .with("zoom", random.choice([0.25, 1.0, 1.0, 2.0, 8.0]).unwrap());
+        if round % 5 == 0 {
+            request = request.with("tilt", random.choice([1, 90]).unwrap());
+        }
+        let [few, all] = gpus.each_ref().map(|gpu| draw(gpu, &request));
+        let distance = compare::measure(&all, &few, &a_level).unwrap();
+        assert!(distance.passes(), "{}: {distance}", request.command());
+        shown += u32::from(all.pixels().any(|pixel| pixel[0] < 100));
+    }
+    assert!(shown >= 45, "the sheet showed in only {shown} of 60");
 }
 
 #[test]

@@ -2,9 +2,12 @@
 
 mod camera;
 mod horizon;
+mod rows;
 mod sheet;
+mod sparse;
 
 use self::camera::{Camera, TILT, TURN, ZOOM};
+use self::sparse::Sparse;
 use super::scene::Original;
 use super::{Demo, Frame, Reaction, Scene};
 use crate::gl::{Before, Draw, Gpu, Input, Mesh, Program, Recipe, Target};
@@ -39,8 +42,8 @@ struct PerlinMesh {
     program: Program,
     sheet: Mesh,
     camera: Camera,
-    /// The sheet's vertices, where hidden squares are left out of each frame.
-    occluders: Option<Vec<[f32; 3]>>,
+    /// Picks each frame's triangles, on a software renderer. A GPU draws all in less time.
+    sparse: Option<Sparse>,
     supersampler: Option<Supersampler>,
 }
 
@@ -63,21 +66,28 @@ impl PerlinMesh {
         let untouched = camera == Camera::new(&Settings::new(&settings.scene));
         let recipe = if untouched { recipe } else { recipe.may_miss() };
         let vertices = sheet::vertices(&settings.draws());
-        let indices =
-            if fast { sheet::banded_indices(settings.pixels()) } else { sheet::padded_indices() };
+        let triangles = if fast {
+            sheet::banded_triangles(settings.pixels())
+        } else {
+            sheet::padded_triangles()
+        };
+        let Size { width, height } = settings.pixels();
+        let sorts =
+            fast && gpu.capabilities().identity.software && width.min(height) >= sparse::LEAST_SIDE;
         let supersampler = || -> Result<_> {
             let resolve = Recipe::cover("perlin_mesh/resolve.frag").inputs(&["samples"]);
+            let samples = Target::new(gpu, settings.pixels())?;
             Ok(Supersampler {
-                samples: Target::new(gpu, settings.pixels())?.with_depth()?,
+                samples: if sorts { samples } else { samples.with_depth()? },
                 resolve: Program::new(gpu, &resolve)?,
                 rectangle: Mesh::rectangle(gpu)?,
             })
         };
         Ok(Box::new(Self {
             program: Program::new(gpu, &recipe)?,
-            sheet: Mesh::new(gpu, &[3], vertices.as_flattened(), &indices)?,
+            sheet: Mesh::new(gpu, &[3], vertices.as_flattened(), triangles.as_flattened())?,
             camera,
-            occluders: (fast && gpu.capabilities().identity.software).then_some(vertices),
+            sparse: sorts.then(|| Sparse::new(vertices)),
             supersampler: settings.is_on(&ANTIALIAS).then(supersampler).transpose()?,
         }))
     }
@@ -87,8 +97,8 @@ impl Demo for PerlinMesh {
     fn draw(&self, frame: &Frame, target: &Target) {
         let (tilt, angle) = (self.camera.tilt, self.camera.angle(frame));
         let view = turned(tilt, angle);
-        if let Some(vertices) = &self.occluders {
-            self.sheet.replace_indices(&horizon::visible_squares(vertices, &view));
+        if let Some(sparse) = &self.sparse {
+            self.sheet.replace_indices(sparse.triangles(&view, target.size()).as_flattened());
         }
         let pass = |target: &Target, only_channel, [x, y]: [f32; 2]| {
             let [width, height] = target.size().floats();
@@ -111,7 +121,7 @@ impl Demo for PerlinMesh {
     }
 
     fn needs_depth(&self) -> bool {
-        self.supersampler.is_none()
+        self.supersampler.is_none() && self.sparse.is_none()
     }
 
     fn tune(&mut self, settings: &Settings) {

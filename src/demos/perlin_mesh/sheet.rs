@@ -7,6 +7,9 @@ pub const SIDE: u16 = 128;
 /// Gradients along a side.
 pub const LATTICE: usize = 4;
 
+/// The indices of three vertices.
+pub type Triangle = [u16; 3];
+
 /// Worked out in 64 bits and stored in 32, as JavaScript does.
 pub fn vertices(draws: &[f64]) -> Vec<[f32; 3]> {
     let gradients: Vec<_> = draws.iter().map(|draw| libm::sincos(draw * 6.3)).collect();
@@ -29,21 +32,21 @@ pub fn vertices(draws: &[f64]) -> Vec<[f32; 3]> {
 }
 
 /// The two triangles of the square whose first vertex is `first`.
-pub fn square(first: u16) -> [u16; 6] {
-    [0, 1, SIDE, 1, SIDE, SIDE + 1].map(|step| first + step)
+fn square(first: u16) -> [Triangle; 2] {
+    [[first, first + 1, first + SIDE], [first + 1, first + SIDE, first + SIDE + 1]]
 }
 
-/// The original's: six for every vertex, with zeros along two edges.
-pub fn padded_indices() -> Vec<u16> {
+/// The original's: two for every vertex, with zeros along two edges.
+pub fn padded_triangles() -> Vec<Triangle> {
     let is_inside = |first: u16| (first % SIDE).max(first / SIDE) < SIDE - 1;
     (0..SIDE * SIDE)
-        .flat_map(|first| if is_inside(first) { square(first) } else { [0; 6] })
+        .flat_map(|first| if is_inside(first) { square(first) } else { [[0; 3]; 2] })
         .collect()
 }
 
 /// Every square, in bands so narrow that a row's vertices are still cached for the next row.
 /// In a large picture the time goes on pixels instead, and whole rows fill those faster.
-pub fn banded_indices(pixels: Size) -> Vec<u16> {
+pub fn banded_triangles(pixels: Size) -> Vec<Triangle> {
     let width = if pixels.area() < 2_000_000 { 7 } else { SIDE };
     let band = |left: u16| {
         (0..SIDE - 1)
