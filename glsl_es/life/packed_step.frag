@@ -21,12 +21,13 @@ uniform mediump sampler2D cells; // lowp may be fixed point, whose steps of 1/25
 #endif
 
 // What the south-west texel adds to the tally of each of the four middle cells, of which the first
-// is its own alpha. A tally is the live neighbours, plus a half if the cell is alive, plus its
-// memory in 128ths. With one running total, a Mali-400 does not run out of registers.
+// is its own alpha. A tally is the live neighbours, plus the cell's own byte in 128ths: a half for
+// life, and less for the rest. With one running total, a Mali-400 does not run out of registers.
+#define UNITS(byte) ((byte) * (0.5 / ALIVE_BIT))
+
 vec4 share(vec4 texel) {
     vec4 alive = IS_ALIVE(texel);
-    float own = TO_BYTE(texel.a) * (1.0 / ALIVE_BIT) - 0.5 * alive.a;
-    return vec4(own + alive.r + alive.g + alive.b, alive.gb + alive.a, alive.a);
+    return vec4(UNITS(BYTE_IN(texel.a)) + alive.r + alive.g + alive.b, alive.gb + alive.a, alive.a);
 }
 
 void main() {
@@ -40,10 +41,15 @@ void main() {
     vec4 tally = share(southWest) + share(southEast.grab).grab
                + share(northWest.barg).barg + share(northEast.abgr).abgr;
 
-    vec4 neighbours = floor(tally), own = tally - neighbours;
-    vec4 was = step(0.5, own), memory = (own - 0.5 * was) * ALIVE_BIT;
-    vec4 alive = LIVES(was, neighbours);
-    vec4 cooled = memory - 2.0 * step(2.0, memory);
-    vec4 lit = 2.0 * EMBER_FRAMES + max(WAS_BORN(memory), alive);
-    gl_FragColor = FROM_BYTE(mix(cooled, lit, abs(alive - was)) + ALIVE_BIT * alive);
+    vec4 cell = fract(tally), was = IS_ABOVE(cell, UNITS(EDGE_BELOW(ALIVE_BIT)));
+    vec4 alive = IS_ABOVE(-DANGER(tally - UNITS(0.5 * (BORN_BIT + EMBER_FRAMES))), -DEADLY);
+    vec4 change = alive - was;
+
+    vec4 cold = UNITS(ALIVE_BIT) * was;
+    cold += UNITS(BORN_BIT) * IS_ABOVE(cell - cold, UNITS(EDGE_BELOW(BORN_BIT)));
+    vec4 cooled = max(cell - UNITS(1.0), cold);
+    // Only a death makes the first less than `cooled`, and only a birth makes the second more.
+    vec4 justDead = cold + UNITS(EMBER_FRAMES) + UNITS(ALIVE_BIT) * change;
+    vec4 justBorn = UNITS(ALIVE_BIT + BORN_BIT + EMBER_FRAMES) * change;
+    gl_FragColor = max(min(cooled, justDead), justBorn) * FROM_BYTE(2.0 * ALIVE_BIT);
 }

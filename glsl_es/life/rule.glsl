@@ -1,3 +1,5 @@
-// Conway's rule: 1 if a cell lives on, else 0. Counting a live cell as half of a neighbour puts
-// birth (3) and survival (2.5 and 3.5) in one interval. A macro, so that it serves any vector.
-#define LIVES(alive, neighbours) (1.0 - step(0.75, abs(neighbours + 0.5 * alive - 3.0)))
+// Conway's rule: a cell lives on while its DANGER is less than DEADLY. Its tally is its live
+// neighbours, plus a half if it is alive: that puts birth (3) and survival (2.5 and 3.5) in one
+// interval. A macro, so that it serves any vector.
+#define DANGER(tally) abs(tally - 3.0)
+#define DEADLY 0.75

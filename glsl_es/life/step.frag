@@ -28,7 +28,7 @@ void main() {
     mediump vec4 cell = texture2D(cells, place);
     cell.r = max(cell.r - cooling, 0.0);
     mediump float was = step(0.5, cell.g), count = float(neighbours);
-    mediump float alive = LIVES(was, count);
+    mediump float alive = float(DANGER(count + 0.5 * was) < DEADLY);
     if (alive != was) {
         cell.rgb = vec3(1.0, alive, max(cell.b, alive));
     }

@@ -143,6 +143,12 @@ impl Gpu {
         16 <= if self.floats == Floats::Medium { bits.mediump } else { bits.highp }
     }
 
+    /// The same of a `mediump` float.
+    pub(crate) fn has_wide_mediump(&self) -> bool {
+        let bits = &self.capabilities.measured_bits;
+        16 <= if self.floats == Floats::High { bits.highp } else { bits.mediump }
+    }
+
     /// The context's functions, with the context current, for a library that draws by itself.
     #[cfg(feature = "panel")]
     pub(crate) fn shared_functions(&self) -> Arc<glow::Context> {

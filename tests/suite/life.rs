@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 
 use retro_gles::settings::{Path, Precision};
-use retro_gles::{Grid, Player, Request};
+use retro_gles::{Grid, Player, Request, Size};
 
-use crate::support::{draw, gpu, player, scene};
+use crate::support::{as_software_and_hardware, draw, gpu, player, scene};
 
 pub const PATHS: [Path; 2] = [Path::Fast, Path::Faithful];
 /// It moves one cell right and one down every four generations.
@@ -75,6 +75,32 @@ fn both_paths_keep_the_rule_on_the_smallest_grids() {
                 let expected = player.expected_after(&player.state().unwrap().unwrap());
                 player.step();
                 assert_eq!(player.state().unwrap(), expected, "{path} at {width}x{height}");
+            }
+        }
+    }
+}
+
+#[test]
+fn every_kind_of_cell_keeps_the_rule_and_its_colour() {
+    let mut random = fastrand::Rng::with_seed(2);
+    let soup = Grid::from_fn(Size::new(201, 151), |_, _| {
+        let ember = 255_u8.saturating_sub(random.u8(..=20).saturating_mul(13));
+        [ember, 255 * u8::from(random.bool()), 255 * u8::from(random.bool()), 255]
+    });
+    for gpu in as_software_and_hardware() {
+        for (name, levels) in [("state", 0), ("fire", 1), ("reveal", 1)] {
+            for precision in [Precision::High, Precision::Declared, Precision::Medium] {
+                let request = Request { precision, ..scene("life", name, 201, 151) };
+                let [fast, faithful] = PATHS.map(|path| {
+                    let mut player = player(&gpu, &Request { path, ..request.clone() });
+                    player.restore(&soup).unwrap();
+                    let expected = player.expected_after(&soup);
+                    player.step();
+                    assert!(player.state().unwrap() == expected, "{path} {precision}");
+                    player.picture().unwrap()
+                });
+                let worst = fast.iter().zip(faithful.iter()).map(|(a, b)| a.abs_diff(*b)).max();
+                assert!(worst <= Some(levels), "{name} {precision}: {worst:?} levels");
             }
         }
     }

@@ -5,7 +5,7 @@ use retro_gles::compare::{self, Tolerance};
 use retro_gles::settings::{Kind, Path, Precision};
 use retro_gles::{Gpu, Picture, Request, demos};
 
-use crate::support::{draw, gpu, scene};
+use crate::support::{as_software_and_hardware, draw, gpu, scene};
 
 /// One of the named scenes, with everything else left to chance.
 fn any_request(random: &mut Rng, demo: &str, names: &[&str], longest: u32) -> Request {
@@ -50,19 +50,19 @@ fn tolerance_of(case: &str) -> Tolerance {
 
 #[test]
 fn life() {
-    let (gpu, mut random, mut lived) = (gpu(), Rng::with_seed(2), 0);
-    for _ in 0..40 {
+    let (gpus, mut random, mut lived) = (as_software_and_hardware(), Rng::with_seed(2), 0);
+    for gpu in gpus.iter().cycle().take(60) {
         let mut request = any_request(&mut random, "life", &["state", "state", "fire"], 150);
         request.frames = Some(random.u32(1..200));
         let raw = request.scene.as_deref() == Some("state");
         let picture = agreed(
-            &gpu,
+            gpu,
             &request,
             &tolerance_of(if raw { "life-state-odd" } else { "life-fire-1x" }),
         );
         lived += u32::from(picture.pixels().any(|pixel| pixel[1] > 160));
     }
-    assert!(lived >= 25, "something lived in only {lived} of 40");
+    assert!(lived >= 38, "something lived in only {lived} of 60");
 }
 
 fn labyrinths(seed: u64, count: u32, longest: u32) {
@@ -132,16 +132,6 @@ fn nine_octaves_differ_only_by_the_faithful_normals_rounding() {
     assert!(
         picture.pixels().any(|pixel| pixel[0] > 200) && picture.pixels().any(|pixel| pixel[0] == 0)
     );
-}
-
-/// The same driver, taken for a software renderer and for a GPU.
-fn as_software_and_hardware() -> [Gpu; 2] {
-    let gpu = gpu();
-    [true, false].map(|software| {
-        let mut capabilities = gpu.capabilities().clone();
-        capabilities.identity.software = software;
-        gpu.with_capabilities(capabilities)
-    })
 }
 
 #[test]

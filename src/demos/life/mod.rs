@@ -37,6 +37,12 @@ enum Look {
     Reveal,
 }
 
+impl Look {
+    fn describe(self, recipe: Recipe) -> Recipe {
+        recipe.flag("RAW", self == Self::Raw).flag("REVEAL", self == Self::Reveal)
+    }
+}
+
 pub fn scenes() -> Vec<Scene> {
     let scene = |name, about, look, view: view::Builder| {
         let build = move |gpu: &Gpu, settings: &Settings| Life::build(gpu, settings, look, view);
@@ -157,8 +163,5 @@ impl Demo for Life {
 
 /// The display pass. On the fast path it draws only a palette.
 fn show_recipe(path: Path, look: Look) -> Recipe<'static> {
-    Recipe::cover("life/show.frag")
-        .flag("PALETTE", path == Path::Fast)
-        .flag("RAW", look == Look::Raw)
-        .flag("REVEAL", look == Look::Reveal)
+    look.describe(Recipe::cover("life/show.frag")).flag("PALETTE", path == Path::Fast)
 }

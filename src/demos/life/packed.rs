@@ -3,11 +3,12 @@
 use super::rule::{self, EMBER_LEVELS};
 use super::{Cells, Look, brush, show_recipe};
 use crate::demos::stencil::{self, Stencil};
-use crate::gl::{Gpu, Mesh, PingPong, Program, Recipe, Sampling, Target, Texture, Wrap};
+use crate::gl::{Gpu, Mesh, PingPong, Program, Recipe, Target, Texture};
 use crate::settings::Path;
 use crate::{Grid, Result, Size, Texels};
 
-const ALIVE_BIT: u8 = 128;
+const ALIVE_BIT: u8 = 64;
+const BORN_BIT: u8 = 32;
 const EMBER_FRAMES: u8 = 255_u8.div_ceil(EMBER_LEVELS);
 /// The display's tiles are this many cells a side: a half float tells all of them apart.
 const TILE: u32 = 1024;
@@ -27,8 +28,9 @@ pub struct Packed {
 impl Packed {
     pub fn new(gpu: &Gpu, start: &Texels, look: Look) -> Result<Self> {
         let size = start.size();
-        let show = Recipe::new("life/packed_show.vert", "life/packed_show.frag")
-            .flag("REVEAL", look == Look::Reveal)
+        let show = Recipe::new("life/packed_show.vert", "life/packed_show.frag");
+        let show = look
+            .describe(describe(gpu, show))
             .number("TILE", TILE)
             .constant("gridSize", size)
             .inputs(&["cells", "palette", "picture", "origin"]);
@@ -97,6 +99,19 @@ impl Cells for Packed {
     }
 }
 
+/// Tells a shader what a cell's byte holds.
+fn describe<'a>(gpu: &Gpu, recipe: Recipe<'a>) -> Recipe<'a> {
+    // Under emulation it runs what the chip would.
+    let software = gpu.capabilities().identity.software && gpu.emulated().is_none();
+    recipe
+        .flag("SOFTWARE", software)
+        .flag("HALF_FLOATS", !gpu.has_wide_mediump())
+        .number("ALIVE_BIT", ALIVE_BIT)
+        .number("BORN_BIT", BORN_BIT)
+        .number("EMBER_FRAMES", EMBER_FRAMES)
+        .number("EMBER_LEVELS", EMBER_LEVELS)
+}
+
 /// The texel and the channel of a cell whose drift is undone.
 fn byte_of((x, y): (u32, u32)) -> ((u32, u32), usize) {
     ((x / 2, y / 2), (x % 2 + y % 2 * 2) as usize)
@@ -106,10 +121,7 @@ fn byte_of((x, y): (u32, u32)) -> ((u32, u32), usize) {
 fn palette(gpu: &Gpu, look: Look) -> Result<Target> {
     let cells = Texture::new(gpu, &Grid::from_fn(Size::new(256, 1), |byte, _| decode(byte as u8)))?;
     let recipe = show_recipe(Path::Fast, look).inputs(&["cells"]);
-    let palette = Target::drawn(gpu, cells.size(), &recipe, &[(&cells).into()])?;
-    // No coordinate falls outside, and a software renderer repeats faster than it clamps.
-    palette.texture().set_sampling(Sampling { wrap: Wrap::Repeat, ..Sampling::default() });
-    Ok(palette)
+    Target::drawn(gpu, cells.size(), &recipe, &[(&cells).into()])
 }
 
 fn in_texels(cells: Size) -> Size {
@@ -118,9 +130,7 @@ fn in_texels(cells: Size) -> Size {
 
 /// A skew of 1 makes the pass for the last column or row of a side of odd length.
 fn step_pass(gpu: &Gpu, cells: Size, (skew_x, skew_y): (u32, u32)) -> Result<Stencil> {
-    let recipe = stencil::recipe("life/packed_step.frag")
-        .number("ALIVE_BIT", ALIVE_BIT)
-        .number("EMBER_FRAMES", EMBER_FRAMES)
+    let recipe = describe(gpu, stencil::recipe("life/packed_step.frag"))
         .define("SKEW_X", skew_x)
         .define("SKEW_Y", skew_y)
         .inputs(&["cells"]);
@@ -159,11 +169,12 @@ fn pack(cells: &Texels) -> Texels {
 }
 
 fn encode([ember, alive, born, _]: [u8; 4]) -> u8 {
-    ALIVE_BIT * (alive / 128) + 2 * ember.div_ceil(EMBER_LEVELS) + born / 128
+    ALIVE_BIT * (alive / 128) + BORN_BIT * (born / 128) + ember.div_ceil(EMBER_LEVELS)
 }
 
 fn decode(byte: u8) -> [u8; 4] {
-    let frames_cooled = EMBER_FRAMES.saturating_sub(byte % ALIVE_BIT / 2);
+    let frames_cooled = EMBER_FRAMES.saturating_sub(byte % BORN_BIT);
     let ember = 255 - frames_cooled.saturating_mul(EMBER_LEVELS);
-    [ember, 255 * (byte / ALIVE_BIT), 255 * (byte % 2), 255]
+    let [alive, born] = [ALIVE_BIT, BORN_BIT].map(|bit| if byte & bit == 0 { 0 } else { 255 });
+    [ember, alive, born, 255]
 }

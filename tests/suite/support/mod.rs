@@ -14,6 +14,16 @@ pub fn gpu() -> Gpu {
     host::headless::open(None).unwrap()
 }
 
+/// The same driver, taken for a software renderer and for a GPU. The fast path treats them apart.
+pub fn as_software_and_hardware() -> [Gpu; 2] {
+    let gpu = gpu();
+    [true, false].map(|software| {
+        let mut capabilities = gpu.capabilities().clone();
+        capabilities.identity.software = software;
+        gpu.with_capabilities(capabilities)
+    })
+}
+
 pub fn scene(demo: &str, scene: &str, width: u32, height: u32) -> Request {
     Request {
         scene: Some(scene.into()),
