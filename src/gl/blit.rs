@@ -23,7 +23,11 @@ impl Blit {
 
     /// Stretches a part of `source`: its left, bottom, width and height, as texture coordinates.
     pub fn crop(&self, source: &Texture, part: [f32; 4], target: &Target) {
-        self.program.draw(&self.rectangle, target, &[source.into(), part.into()]);
+        self.crop_with(Draw::default(), source, part, target);
+    }
+
+    pub fn crop_with(&self, how: Draw, source: &Texture, part: [f32; 4], target: &Target) {
+        self.program.draw_with(how, &self.rectangle, target, &[source.into(), part.into()]);
     }
 
     /// Like [`Self::crop`], onto a window of `size` pixels.

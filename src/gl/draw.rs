@@ -26,6 +26,8 @@ pub struct Draw {
     pub before: Before,
     /// The only channel to clear and write, from 0 for red.
     pub only_channel: Option<usize>,
+    /// The only pixels to draw: their bottom left, and their size. A clear still takes all.
+    pub only_part: Option<((u32, u32), Size)>,
 }
 
 /// A target, or the window.
@@ -68,7 +70,7 @@ impl Program {
         let untouched = Grid::filled(Size::new(8, 8), [1, 2, 3, 4]);
         let target = Target::holding(&self.gpu, &untouched)?;
         self.issue(
-            Draw { before: Before::Kept, only_channel: None },
+            Draw { before: Before::Kept, ..Draw::default() },
             mesh,
             (&target).into(),
             inputs,
@@ -96,9 +98,10 @@ impl Program {
             Before::Covered if identity.may_tile() => Some([0.0; 4]),
             Before::Covered | Before::Kept => None,
         };
-        let work = surface.size.area() * u64::from(self.cost);
+        let ((left, bottom), part) = how.only_part.unwrap_or(((0, 0), surface.size));
+        let work = part.area() * u64::from(self.cost);
         let jobs = if identity.software { 1 } else { work.div_ceil(WORK_PER_JOB) };
-        let rows_per_job = u64::from(surface.size.height).div_ceil(jobs) as i32;
+        let rows_per_job = u64::from(part.height).div_ceil(jobs) as u32;
 
         for state in [glow::CULL_FACE, glow::DITHER, glow::SCISSOR_TEST] {
             switch(state, false);
@@ -120,12 +123,15 @@ impl Program {
         }
         self.bind(inputs);
         mesh.bind();
-        for bottom in (0..height).step_by(rows_per_job as usize) {
+        for done in (0..part.height).step_by(rows_per_job as usize) {
+            let rows = rows_per_job.min(part.height - done);
             unsafe {
                 if jobs > 1 {
                     gl.flush();
+                }
+                if jobs > 1 || part != surface.size {
                     gl.enable(glow::SCISSOR_TEST);
-                    gl.scissor(0, bottom, width, rows_per_job);
+                    gl.scissor(left as i32, (bottom + done) as i32, part.width as i32, rows as i32);
                 }
                 gl.draw_elements(glow::TRIANGLES, mesh.index_count.get(), glow::UNSIGNED_SHORT, 0);
             }

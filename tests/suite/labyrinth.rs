@@ -52,6 +52,29 @@ fn the_still_scenes_always_have_a_seed() {
 }
 
 #[test]
+fn scenes_that_are_mostly_cleared_lose_no_wall() {
+    let (gpu, mut random) = (gpu(), fastrand::Rng::with_seed(8));
+    for _ in 0..25 {
+        let name = *random.choice(&["seed", "flood", "flood"]).unwrap();
+        let mut request = scene("labyrinth", name, random.u32(1..330), random.u32(1..330));
+        request.scale = random.choice([1.0, 1.5, 2.0, 1.37, 0.6, 0.25]);
+        let mut players = [Path::Fast, Path::Faithful]
+            .map(|path| player(&gpu, &Request { path, ..request.clone() }));
+        for round in 0..17 {
+            let [fast, faithful] = players.each_mut().map(|player| {
+                player.advance(20).unwrap();
+                if round == 12 {
+                    let red = player.state().unwrap().unwrap().map(|_| [255, 0, 0, 255]);
+                    player.restore(&red).unwrap();
+                }
+                player.picture().unwrap()
+            });
+            assert!(fast == faithful, "{} in round {round}", request.command());
+        }
+    }
+}
+
+#[test]
 fn a_larger_scale_shows_the_same_picture() {
     let gpu = gpu();
     let request = Request { frames: Some(40), ..scene("labyrinth", "maze", 200, 101) };

@@ -52,7 +52,7 @@ impl PerPixel {
 }
 
 impl Stepper for PerPixel {
-    fn step(&mut self, action: Action) {
+    fn step(&mut self, _: &World, action: Action) {
         let is = |this| f32::from(action == this).into();
         self.canvas.advance(|canvas, next| {
             let inputs =
@@ -66,7 +66,7 @@ impl Stepper for PerPixel {
         &self.cells
     }
 
-    fn restore(&self, state: &Texels) {
+    fn restore(&mut self, state: &Texels) {
         self.cells.texture().write((0, 0), state);
         self.blit.copy(self.cells.texture(), self.canvas.current());
     }

@@ -1,11 +1,12 @@
 //! The fast way: a texel a cell, and the two boxes swept as rows and then columns.
 
 use super::Stepper;
+use super::lit::Lit;
 use super::plan::Growth;
 use super::shades::{LEAST_GREEN, Shades};
 use super::world::{Action, SIDES, World};
 use crate::demos::stencil::{self, MAX_TAPS, Stencil, Tap};
-use crate::gl::{Blit, Gpu, PingPong, Recipe, Target, Texture};
+use crate::gl::{Gpu, PingPong, Recipe, Target, Texture};
 use crate::{Result, Texels};
 
 /// The farthest that one pass reads.
@@ -13,8 +14,10 @@ const NEAR: i32 = (MAX_TAPS as i32 - 1) / 2;
 
 pub struct PerCell {
     cells: PingPong,
-    start: Texture,
-    blit: Blit,
+    start: Target,
+    /// Whether `start` stands in for `cells`, which spares a restart its copy.
+    at_start: bool,
+    lit: Option<Lit>,
     frontier: Stencil,
     /// None where the frontier's pass is the whole step.
     search: Option<Search>,
@@ -46,8 +49,9 @@ impl PerCell {
         let searching = world.plan.growth == Growth::Greenest;
         Ok(Self {
             cells: PingPong::new(gpu, &start)?,
-            start: Texture::new(gpu, &start)?,
-            blit: Blit::new(gpu)?,
+            start: Target::holding(gpu, &start)?,
+            at_start: true,
+            lit: None,
             frontier: Stencil::new(gpu, frontier, world.size(), &taps)?,
             search: searching.then(|| Search::new(gpu, world)).transpose()?,
         })
@@ -55,26 +59,36 @@ impl PerCell {
 }
 
 impl Stepper for PerCell {
-    fn step(&mut self, action: Action) {
+    fn step(&mut self, world: &World, action: Action) {
+        self.lit = Lit::after(action, self.lit, world);
         match action {
             Action::Rest => {}
-            Action::Restart => self.blit.copy(&self.start, self.cells.current()),
-            Action::Grow => self.cells.advance(|cells, next| match &self.search {
-                None => self.frontier.draw(next, &[cells.into()]),
-                Some(search) => {
-                    self.frontier.draw(&search.frontier, &[cells.into()]);
-                    search.grow(cells, next);
+            Action::Restart => self.at_start = true,
+            Action::Grow => self.cells.advance(|cells, next| {
+                let cells =
+                    if std::mem::take(&mut self.at_start) { self.start.texture() } else { cells };
+                match &self.search {
+                    None => self.frontier.draw(next, &[cells.into()]),
+                    Some(search) => {
+                        self.frontier.draw(&search.frontier, &[cells.into()]);
+                        search.grow(cells, next);
+                    }
                 }
             }),
         }
     }
 
     fn cells(&self) -> &Target {
-        self.cells.current()
+        if self.at_start { &self.start } else { self.cells.current() }
     }
 
-    fn restore(&self, state: &Texels) {
+    fn restore(&mut self, state: &Texels) {
         self.cells.current().texture().write((0, 0), state);
+        (self.at_start, self.lit) = (false, None);
+    }
+
+    fn lit(&self) -> Option<Lit> {
+        self.lit
     }
 }
 

@@ -3,6 +3,7 @@
 mod diagram;
 mod faithful;
 mod fast;
+mod lit;
 mod noise;
 mod plan;
 mod shades;
@@ -10,11 +11,12 @@ mod world;
 
 use strum::VariantNames;
 
+use self::lit::Lit;
 use self::plan::{Growth, PLANS, Plan};
 use self::world::{Action, World};
 use super::scene::Original;
 use super::{Demo, Frame, NoiseSource, Scene, check_state_size};
-use crate::gl::{Blit, Gpu, Target};
+use crate::gl::{Before, Blit, Draw, Gpu, Target};
 use crate::settings::{Change, FileKind, Kind, Parameter, Path, Value};
 use crate::{Result, Settings, Size, Texels};
 
@@ -70,10 +72,14 @@ pub fn scenes() -> Vec<Scene> {
 
 /// What differs between the paths.
 trait Stepper {
-    fn step(&mut self, action: Action);
+    fn step(&mut self, world: &World, action: Action);
     /// A texel a cell.
     fn cells(&self) -> &Target;
-    fn restore(&self, state: &Texels);
+    fn restore(&mut self, state: &Texels);
+    /// Where the cells can be anything but black, if it keeps track.
+    fn lit(&self) -> Option<Lit> {
+        None
+    }
 }
 
 struct Labyrinth {
@@ -102,11 +108,18 @@ impl Labyrinth {
 
 impl Demo for Labyrinth {
     fn step(&mut self, frame: &Frame) {
-        self.stepper.step(self.world.action(frame.index));
+        self.stepper.step(&self.world, self.world.action(frame.index));
     }
 
     fn draw(&self, _: &Frame, target: &Target) {
-        self.blit.crop(self.stepper.cells().texture(), self.crop, target);
+        let (pixels, cells) = (target.size().floats(), self.world.size().floats());
+        let cell = [0, 1].map(|axis| pixels[axis] / (cells[axis] * self.crop[2 + axis]));
+        let how = self.stepper.lit().map_or_else(Draw::default, |lit| Draw {
+            before: Before::Cleared([0.0, 0.0, 0.0, 1.0]),
+            only_part: Some(lit.pixels(cell, target.size())),
+            ..Draw::default()
+        });
+        self.blit.crop_with(how, self.stepper.cells().texture(), self.crop, target);
     }
 
     fn remembers_parameters(&self) -> bool {

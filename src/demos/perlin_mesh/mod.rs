@@ -105,7 +105,7 @@ impl Demo for PerlinMesh {
             let jitter = [-2.0 * x / width, -2.0 * y / height];
             let inputs = [Input::Mat3(tilt), angle.into(), Input::Mat3(view), jitter.into()];
             self.program.draw_with(
-                Draw { before: WHITE, only_channel },
+                Draw { before: WHITE, only_channel, ..Draw::default() },
                 &self.sheet,
                 target,
                 &inputs,
