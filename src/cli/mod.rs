@@ -18,7 +18,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::Result;
-use crate::host::worker;
+use crate::host::{heap, worker};
 use crate::results::Envelope;
 
 /// Five classic shader demos on OpenGL ES 2.0, and a test of the GPU that draws them.
@@ -93,6 +93,7 @@ impl Outcome {
 
 /// Runs the program on these arguments, of which the first is its own name.
 pub fn main(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
+    heap::keep_between_frames();
     match execute(Cli::parse_from(arguments).command) {
         Ok(Outcome::Passed) => ExitCode::SUCCESS,
         Ok(Outcome::Failed) => ExitCode::FAILURE,

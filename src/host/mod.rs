@@ -5,6 +5,7 @@
 mod context;
 pub mod files;
 pub mod headless;
+pub(crate) mod heap;
 pub mod record;
 mod watch;
 pub mod watchdog;
