@@ -93,7 +93,7 @@ fn memory_is_flat_over_100_000_frames() {
     for demo in ["life", "labyrinth", "sdf", "origami", "landscape", "perlin_mesh"] {
         let mut player =
             player(&gpu, &Request { size: "64x64".parse().ok(), ..Request::new(demo) });
-        // The least of many readings, since a block of 1 MiB comes and goes between frames.
+        // The least of many readings, since the driver's memory for a frame comes and goes.
         let mut least_over = |frames| {
             let mut least = i64::MAX;
             for frame in 0..frames {
