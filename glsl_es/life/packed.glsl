@@ -7,7 +7,7 @@
 #if HALF_FLOATS
 #define BYTE_IN(channel) TO_BYTE(channel)
 #else
-// Near enough, and rounding is slow on most GPUs.
+// Near enough, and rounding is slow on many GPUs.
 #define BYTE_IN(channel) ((channel) * 255.0)
 #endif
 
@@ -18,7 +18,7 @@
 #if SOFTWARE
 #define IS_ABOVE(value, edge) step(edge, value)
 #else
-// A GPU clamps the result of a multiply and add for free. Its `step` can cost four times as much.
+// A GPU clamps the result of a multiply and add for free. Its `step` takes several instructions.
 #define IS_ABOVE(value, edge) clamp((value) * 32.0 + (0.5 - 32.0 * (edge)), 0.0, 1.0)
 #endif
 
