@@ -1,7 +1,7 @@
 #version 100
 // Life's display pass, after Andrew Stacey's shader for Codea.
 //
-// The fast path runs it once, on every cell that there can be, and keeps that as a PALETTE.
+// On a GPU the fast path runs it once, on every cell that there can be, and keeps that as a PALETTE.
 
 #if PALETTE
 precision mediump float;

@@ -21,7 +21,8 @@ pub struct Packed {
     /// The whole grid, then any seams of odd sides over it.
     steps: Vec<Stencil>,
     show: Program,
-    palette: Target,
+    /// None where the display works its colours out.
+    palette: Option<Target>,
     tiles: Mesh,
 }
 
@@ -41,7 +42,7 @@ impl Packed {
             texels: PingPong::new(gpu, &pack(start))?,
             steps: skews.map(|skew| step_pass(gpu, size, skew)).collect::<Result<_>>()?,
             show: Program::new(gpu, &show)?,
-            palette: palette(gpu, look)?,
+            palette: (!is_software(gpu)).then(|| palette(gpu, look)).transpose()?,
             tiles: tiles(gpu, size)?,
         })
     }
@@ -66,7 +67,7 @@ impl Cells for Packed {
         let texels = self.texels.current().texture();
         let inputs = [
             texels.into(),
-            self.palette.texture().into(),
+            self.palette.as_ref().map_or(texels, Target::texture).into(),
             picture.unwrap_or(texels).into(),
             origin.into(),
         ];
@@ -99,12 +100,15 @@ impl Cells for Packed {
     }
 }
 
+/// Not under emulation, which runs what the chip would.
+fn is_software(gpu: &Gpu) -> bool {
+    gpu.capabilities().identity.software && gpu.emulated().is_none()
+}
+
 /// Tells a shader what a cell's byte holds.
 fn describe<'a>(gpu: &Gpu, recipe: Recipe<'a>) -> Recipe<'a> {
-    // Under emulation it runs what the chip would.
-    let software = gpu.capabilities().identity.software && gpu.emulated().is_none();
     recipe
-        .flag("SOFTWARE", software)
+        .flag("SOFTWARE", is_software(gpu))
         .flag("HALF_FLOATS", !gpu.has_wide_mediump())
         .number("ALIVE_BIT", ALIVE_BIT)
         .number("BORN_BIT", BORN_BIT)
