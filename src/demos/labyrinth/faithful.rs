@@ -52,7 +52,7 @@ impl PerPixel {
 }
 
 impl Stepper for PerPixel {
-    fn step(&mut self, _: &World, action: Action) {
+    fn step(&mut self, action: Action) {
         let is = |this| f32::from(action == this).into();
         self.canvas.advance(|canvas, next| {
             let inputs =

@@ -1,7 +1,6 @@
 //! The fast way: a texel a cell, and the two boxes swept as rows and then columns.
 
 use super::Stepper;
-use super::lit::Lit;
 use super::plan::Growth;
 use super::shades::{LEAST_GREEN, Shades};
 use super::world::{Action, SIDES, World};
@@ -17,7 +16,6 @@ pub struct PerCell {
     start: Target,
     /// Whether `start` stands in for `cells`, which spares a restart its copy.
     at_start: bool,
-    lit: Option<Lit>,
     frontier: Stencil,
     /// None where the frontier's pass is the whole step.
     search: Option<Search>,
@@ -51,7 +49,6 @@ impl PerCell {
             cells: PingPong::new(gpu, &start)?,
             start: Target::holding(gpu, &start)?,
             at_start: true,
-            lit: None,
             frontier: Stencil::new(gpu, frontier, world.size(), &taps)?,
             search: searching.then(|| Search::new(gpu, world)).transpose()?,
         })
@@ -59,8 +56,7 @@ impl PerCell {
 }
 
 impl Stepper for PerCell {
-    fn step(&mut self, world: &World, action: Action) {
-        self.lit = Lit::after(action, self.lit, world);
+    fn step(&mut self, action: Action) {
         match action {
             Action::Rest => {}
             Action::Restart => self.at_start = true,
@@ -84,11 +80,7 @@ impl Stepper for PerCell {
 
     fn restore(&mut self, state: &Texels) {
         self.cells.current().texture().write((0, 0), state);
-        (self.at_start, self.lit) = (false, None);
-    }
-
-    fn lit(&self) -> Option<Lit> {
-        self.lit
+        self.at_start = false;
     }
 }
 

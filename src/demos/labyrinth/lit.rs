@@ -2,7 +2,7 @@
 //! step. Clearing the rest costs less than drawing it.
 
 use super::plan::Green;
-use super::world::{Action, World};
+use super::world::World;
 use crate::Size;
 
 #[derive(Clone, Copy)]
@@ -12,17 +12,11 @@ pub struct Lit {
 }
 
 impl Lit {
-    /// What is lit after `action`, given what was. None stands for anywhere.
-    pub fn after(action: Action, was: Option<Self>, world: &World) -> Option<Self> {
-        match action {
-            Action::Restart if world.plan.green == Green::Nowhere => Self::start(world),
-            Action::Restart => None,
-            Action::Rest => was,
-            Action::Grow => was.map(|lit| lit.grown(world.size())),
+    /// None for a scene that has green.
+    pub fn at_start(world: &World) -> Option<Self> {
+        if world.plan.green != Green::Nowhere {
+            return None;
         }
-    }
-
-    fn start(world: &World) -> Option<Self> {
         let span = |axis: usize| {
             let along = world.start.iter().map(|&(x, y)| [x, y][axis]);
             Some([along.clone().min()?, along.max()?])
@@ -30,7 +24,7 @@ impl Lit {
         Some(Self { spans: [span(0)?, span(1)?] })
     }
 
-    fn grown(self, Size { width, height }: Size) -> Self {
+    pub fn grown(self, Size { width, height }: Size) -> Self {
         // Across the seam it comes in from the other side.
         let grow = |[first, last]: [u32; 2], side: u32| {
             if first == 0 || last + 1 == side { [0, side - 1] } else { [first - 1, last + 1] }

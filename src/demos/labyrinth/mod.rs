@@ -72,14 +72,10 @@ pub fn scenes() -> Vec<Scene> {
 
 /// What differs between the paths.
 trait Stepper {
-    fn step(&mut self, world: &World, action: Action);
+    fn step(&mut self, action: Action);
     /// A texel a cell.
     fn cells(&self) -> &Target;
     fn restore(&mut self, state: &Texels);
-    /// Where the cells can be anything but black, if it keeps track.
-    fn lit(&self) -> Option<Lit> {
-        None
-    }
 }
 
 struct Labyrinth {
@@ -88,6 +84,11 @@ struct Labyrinth {
     blit: Blit,
     /// The part of the world that the picture shows.
     crop: [f32; 4],
+    /// A cell's sides, in pixels.
+    cell: [f32; 2],
+    /// Where the cells can be anything but black, after a restart and now. None is anywhere.
+    lit_at_start: Option<Lit>,
+    lit: Option<Lit>,
 }
 
 impl Labyrinth {
@@ -102,21 +103,35 @@ impl Labyrinth {
         let [width, height] = [0, 1].map(|axis| points[axis] / whole[axis]);
         // At scale 1.5 a pixel's centre can lie on a cell's edge: tip it the same way everywhere.
         let crop = [width / pixels[0] / 64.0, height / pixels[1] / 64.0, width, height];
-        Ok(Box::new(Self { world, stepper, blit: Blit::new(gpu)?, crop }))
+        let cell = [0, 1].map(|axis| plan.cell as f32 * pixels[axis] / points[axis]);
+        let lit_at_start = Lit::at_start(&world).filter(|_| settings.path == Path::Fast);
+        Ok(Box::new(Self {
+            world,
+            stepper,
+            blit: Blit::new(gpu)?,
+            crop,
+            cell,
+            lit_at_start,
+            lit: None,
+        }))
     }
 }
 
 impl Demo for Labyrinth {
     fn step(&mut self, frame: &Frame) {
-        self.stepper.step(&self.world, self.world.action(frame.index));
+        let action = self.world.action(frame.index);
+        self.stepper.step(action);
+        self.lit = match action {
+            Action::Restart => self.lit_at_start,
+            Action::Rest => self.lit,
+            Action::Grow => self.lit.map(|lit| lit.grown(self.world.size())),
+        };
     }
 
     fn draw(&self, _: &Frame, target: &Target) {
-        let (pixels, cells) = (target.size().floats(), self.world.size().floats());
-        let cell = [0, 1].map(|axis| pixels[axis] / (cells[axis] * self.crop[2 + axis]));
-        let how = self.stepper.lit().map_or_else(Draw::default, |lit| Draw {
+        let how = self.lit.map_or_else(Draw::default, |lit| Draw {
             before: Before::Cleared([0.0, 0.0, 0.0, 1.0]),
-            only_part: Some(lit.pixels(cell, target.size())),
+            only_part: Some(lit.pixels(self.cell, target.size())),
             ..Draw::default()
         });
         self.blit.crop_with(how, self.stepper.cells().texture(), self.crop, target);
@@ -133,6 +148,7 @@ impl Demo for Labyrinth {
     fn restore(&mut self, state: &Texels) -> Result<()> {
         check_state_size(state, self.world.size())?;
         self.stepper.restore(state);
+        self.lit = None;
         Ok(())
     }
 
