@@ -5,7 +5,7 @@ use serde::Serialize;
 use crate::compare::{Tolerance, measure};
 use crate::glsl::{self, Declaration, Profile};
 use crate::settings::Precision;
-use crate::{Error, Gpu, Picture, Result, Settings, render};
+use crate::{Error, Gpu, Picture, Result, Settings, picture, render};
 
 /// A pixel has changed if a channel is off by more than these levels, which rounding the colour
 /// alone never causes.
@@ -94,7 +94,7 @@ pub fn blame(gpu: &Gpu, settings: &Settings, progress: &dyn Fn(usize, usize)) ->
             culprits.truncate(MOST_CULPRITS);
         }
     }
-    let is_flat = exact.pixels().all(|pixel| *pixel == exact[(0, 0)]);
+    let is_flat = picture::is_flat(&exact);
     Ok(Blame { profile, is_flat, harm, at_highp: at_highp.transpose()?, culprits, exact })
 }
 

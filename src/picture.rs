@@ -17,6 +17,10 @@ pub(crate) fn size_of(picture: &Picture) -> Size {
     Size::new(picture.width(), picture.height())
 }
 
+pub(crate) fn is_flat(picture: &Picture) -> bool {
+    picture.pixels().all(|pixel| *pixel == picture[(0, 0)])
+}
+
 pub(crate) fn check_area(size: Size) -> Result<(), String> {
     if size.area() > MAX_PIXELS {
         return Err(format!("{size} is past the memory cap of {MAX_PIXELS} pixels (8192x8192)"));

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::metric::{Verdict, judge};
 use super::{Rectangle, Tolerance};
+use crate::picture::{is_flat, size_of};
 use crate::{Picture, Size};
 
 /// How far a shift is looked for, in pixels.
@@ -40,14 +41,13 @@ pub enum Fault {
 
 /// The fault that best explains why `picture` is not within `tolerance` of `reference`, if one does.
 pub fn diagnose(reference: &Picture, picture: &Picture, tolerance: &Tolerance) -> Option<Fault> {
-    let is_flat = |picture: &Picture| picture.pixels().all(|pixel| *pixel == picture[(0, 0)]);
     if is_flat(picture) != is_flat(reference) {
         return Some(Fault::Blank);
     }
     let differs = |&(x, y): &(u32, u32), verdicts: &[Verdict]| {
         verdicts.contains(&judge(reference, x, y, picture[(x, y)].0, tolerance))
     };
-    let size = Size::new(picture.width(), picture.height());
+    let size = size_of(picture);
     let wrong: Vec<_> = size
         .positions()
         .filter(|at| differs(at, &[Verdict::Outlier, Verdict::MovedEdge]))
@@ -62,7 +62,7 @@ pub fn diagnose(reference: &Picture, picture: &Picture, tolerance: &Tolerance) -
             .map(|(predicted, found)| u64::from(predicted.abs_diff(found).saturating_sub(1)))
             .sum()
     };
-    let judged = || size.positions().filter(|at| !differs(at, &[Verdict::Masked]));
+    let judged = || size.positions().filter(|&(_, y)| !tolerance.masks(y, reference.height()));
     let total = |fault| judged().map(|at| miss(fault, at)).sum::<u64>();
 
     let mut suspects = suspects(reference, picture, &witnesses);
@@ -124,7 +124,7 @@ fn block(outliers: &[(u32, u32)], size: Size) -> Option<Rectangle> {
 impl Fault {
     /// The pixel at (`x`, `y`) of `reference` with this fault.
     fn applied(self, reference: &Picture, x: u32, y: u32) -> [u8; 3] {
-        let size = Size::new(reference.width(), reference.height());
+        let size = size_of(reference);
         let here = reference[(x, y)].0;
         let each = |change: &dyn Fn(f64) -> f64| {
             here.map(|level| (change(f64::from(level) / 255.0) * 255.0).round() as u8)

@@ -101,8 +101,7 @@ pub(super) fn judge(
     ours: [u8; 3],
     tolerance: &Tolerance,
 ) -> Verdict {
-    let depth = || (f64::from(y) + 0.5) / f64::from(reference.height());
-    if tolerance.masked.is_some_and(|[top, bottom]| (top..bottom).contains(&depth())) {
+    if tolerance.masks(y, reference.height()) {
         return Verdict::Masked;
     }
     let theirs = reference[(x, y)];

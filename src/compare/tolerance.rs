@@ -72,6 +72,12 @@ impl Tolerance {
         Self { band, masked, mean_level: Some(1.5), ..Self::smooth(levels, outliers, moved_edges) }
     }
 
+    /// Whether row `y` from the top, of `height` rows, is not judged.
+    pub(super) fn masks(&self, y: u32, height: u32) -> bool {
+        let depth = || (f64::from(y) + 0.5) / f64::from(height);
+        self.masked.is_some_and(|[top, bottom]| (top..bottom).contains(&depth()))
+    }
+
     /// For pictures that have been averaged over blocks, because one is a JPEG or was rescaled.
     pub(super) fn loosened(self) -> Self {
         Self { masked: self.masked, mean_level: Some(2.0), ..Self::smooth(10, 0.1, 2.0) }

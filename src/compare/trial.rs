@@ -112,9 +112,7 @@ impl Trial {
     pub fn run(gpu: &Gpu, case: &Case, reference: &Picture) -> Result<Self> {
         let settings = case.request.check()?;
         let gpu = &settings.gpu(gpu)?;
-        let drawable =
-            gpu.capabilities().check_draws().map_err(|error| Error::Unsupported(error.to_string()));
-        let ours = match drawable.and_then(|()| render(gpu, &settings)) {
+        let ours = match gpu.capabilities().check_testable().and_then(|()| render(gpu, &settings)) {
             Err(Error::Unsupported(reason) | Error::PastLimit(reason)) => {
                 return Ok(Self {
                     result: CaseResult::undrawn(case, Status::NotSupported, reason),

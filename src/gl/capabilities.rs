@@ -117,6 +117,11 @@ impl Capabilities {
         }
         Ok(())
     }
+
+    /// The same for a case or a probe, which such a driver has not failed but cannot take.
+    pub(crate) fn check_testable(&self) -> Result<()> {
+        self.check_draws().map_err(|error| Error::Unsupported(error.to_string()))
+    }
 }
 
 impl Gpu {

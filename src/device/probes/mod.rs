@@ -76,7 +76,7 @@ impl Finding {
 impl Probe {
     /// Draws what it takes to answer.
     pub fn run(self, gpu: &Gpu) -> Result<Vec<Finding>> {
-        gpu.capabilities().check_draws().map_err(|error| Error::Unsupported(error.to_string()))?;
+        gpu.capabilities().check_testable()?;
         match self {
             Self::Mantissa => Ok(floats::mantissa(gpu)),
             Self::Range => floats::range(gpu),
