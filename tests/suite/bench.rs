@@ -105,7 +105,9 @@ fn memory_is_flat_over_100_000_frames() {
             }
             least
         };
-        let (warm, later) = (least_over(5_000), least_over(100_000));
+        // Mesa replaces a buffer of 1 MiB as frames fill it, Origami's in 8,200 frames. The first
+        // time, it needs room for two.
+        let (warm, later) = (least_over(20_000), least_over(100_000));
         assert!(later - warm < 1024, "{demo} grew from {warm} to {later} KiB");
     }
 }
