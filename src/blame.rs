@@ -4,6 +4,7 @@ use serde::Serialize;
 
 use crate::compare::{Tolerance, measure};
 use crate::glsl::{self, Declaration, Profile};
+use crate::player::gpu_for;
 use crate::settings::Precision;
 use crate::{Error, Gpu, Picture, Result, Settings, picture, render};
 
@@ -79,14 +80,15 @@ pub fn blame(gpu: &Gpu, settings: &Settings, progress: &dyn Fn(usize, usize)) ->
     let harm = harm_of(&|_| {})?;
     let at_highp = profile.has_highp().then(|| harm_of(&|high| high.precision = Precision::High));
 
-    let file = file.filled(settings);
+    let file = file.filled(&settings.values);
     let source = file.source();
-    let mut suspects = glsl::user(&source, &settings.gpu(gpu)?.shader_options())?.declarations;
+    let mut suspects = glsl::user(&source, &gpu_for(gpu, settings)?.shader_options())?.declarations;
     suspects.retain(|_| harm.changed > 0.0);
     let mut culprits = Vec::new();
     for (done, declaration) in suspects.iter().enumerate() {
         progress(done, suspects.len());
-        let harm = harm_of(&|alone| alone.lowering_only = Some(declaration.clone()))?;
+        let scene = file.lowering_only(declaration).scene()?;
+        let harm = harm_of(&|alone| alone.scene = scene.clone())?;
         if harm.changed > 0.0 {
             let source = source.line(declaration.location.line);
             culprits.push(Culprit { declaration: declaration.clone(), source, harm });

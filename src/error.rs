@@ -1,5 +1,7 @@
 //! What can go wrong, sorted by whose fault it is.
 
+use std::ops::RangeInclusive;
+
 use serde::{Deserialize, Serialize};
 
 /// Any failure of this library.
@@ -44,4 +46,16 @@ impl From<crate::glsl::Error> for Error {
     fn from(error: crate::glsl::Error) -> Self {
         Self::Input(error.to_string())
     }
+}
+
+/// `value`, or an error that gives its `name` and its range.
+pub(crate) fn within<T>(name: &str, value: T, range: RangeInclusive<T>) -> Result<T>
+where
+    T: PartialOrd + std::fmt::Display,
+{
+    if !range.contains(&value) {
+        let (min, max) = range.into_inner();
+        return Err(Error::Input(format!("{name} takes {min} to {max}, not {value}")));
+    }
+    Ok(value)
 }

@@ -34,12 +34,14 @@ mod grid;
 #[cfg_attr(target_arch = "wasm32", path = "host/web/mod.rs")]
 pub mod host;
 mod pace;
+mod parameter;
 pub mod picture;
 mod player;
 mod pointer;
 pub mod report;
 pub mod results;
 pub mod settings;
+mod tolerance;
 
 pub use error::{Error, Result};
 pub use gl::{Capabilities, Gpu, Identity, PerPrecision};

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::demos::{Demo, Frame, Reaction};
+use crate::demos::{Demo, Frame, NoiseFreeChecks, Reaction};
 use crate::gl::{Gpu, Target};
 use crate::settings::Change;
 use crate::{
@@ -42,13 +42,18 @@ pub fn render(gpu: &Gpu, settings: &Settings) -> Result<Picture> {
     player.picture()
 }
 
+/// `gpu` as a scene is to see it: under the settings' emulation, and with their floats.
+pub(crate) fn gpu_for(gpu: &Gpu, settings: &Settings) -> Result<Gpu> {
+    Ok(gpu.emulating(settings.emulate)?.with_floats(settings.floats()))
+}
+
 impl Player {
     /// Builds the scene, and stops before its first frame.
     pub fn new(gpu: &Gpu, settings: &Settings) -> Result<Self> {
         settings.check_size()?;
-        let gpu = settings.gpu(gpu)?;
+        let gpu = gpu_for(gpu, settings)?;
         let mut target = Target::new(&gpu, settings.pixels())?;
-        let demo = settings.scene.build(&gpu, settings)?;
+        let demo = settings.scene.build(&gpu, &settings.setup())?;
         if demo.needs_depth() {
             target = target.with_depth()?;
         }
@@ -130,14 +135,15 @@ impl Player {
     /// nothing has changed.
     pub fn apply(&mut self, settings: &Settings) -> Result<()> {
         let mut retuned =
-            self.demo.remembers_parameters() && self.settings.differs_in_parameters(settings);
+            settings.values.changed_from(&self.settings.values).any(|it| self.demo.remembers(it));
         match self.settings.change_to(settings) {
-            Change::Live => self.demo.tune(settings),
+            Change::Live => self.demo.tune(&settings.setup()),
             Change::Recompiles => {
                 let mut next = Self::new(&self.gpu, settings)?;
                 if let Some(state) = self.state()? {
                     next.demo.restore(&state)?;
-                    retuned |= self.settings.precision != settings.precision
+                    retuned |= self.settings.path != settings.path
+                        || self.settings.precision != settings.precision
                         || self.settings.emulate != settings.emulate
                         || self.settings.scene.shader != settings.scene.shader;
                 }
@@ -162,12 +168,16 @@ impl Player {
     pub fn point(&mut self, event: PointerEvent) -> Result<bool> {
         self.press_was_seen &= event != PointerEvent::Pressed(Button::Left);
         let Some(gesture) = self.pointer.follow(event) else { return Ok(false) };
-        let mut settings = self.settings.clone();
+        let mut setup = self.settings.setup();
         let frame = self.frame(self.frames_done.saturating_sub(1));
-        let reaction = self.demo.react(gesture, &frame, &mut settings)?;
+        let reaction = self.demo.react(gesture, &frame, &mut setup)?;
         match reaction {
             Reaction::None => {}
-            Reaction::Tuned => self.apply(&settings)?,
+            Reaction::Tuned => {
+                let mut settings = self.settings.clone();
+                settings.values = setup.values;
+                self.apply(&settings)?;
+            }
             Reaction::Edited => self.mark_edited(),
         }
         Ok(reaction != Reaction::None)
@@ -193,6 +203,12 @@ impl Player {
     /// What [`Self::request`] cannot repeat.
     pub fn departures(&self) -> impl Iterator<Item = Departure> {
         self.departures.iter().copied()
+    }
+
+    /// What can be checked in a picture of this scene on another GPU's noise.
+    #[allow(dead_code)]
+    pub(crate) fn noise_free_checks(&self) -> Option<&dyn NoiseFreeChecks> {
+        self.demo.noise_free_checks()
     }
 
     /// Whether the latest frame has been displayed since anything changed.

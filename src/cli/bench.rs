@@ -9,9 +9,10 @@ use super::{Outcome, progress_bar, say, say_json};
 use crate::demos::{self, Scene};
 use crate::device::Survey;
 use crate::device::bench::{self, Skipped, Timing};
+use crate::error::within;
 use crate::host::{self, files};
 use crate::results::Envelope;
-use crate::settings::{Path, within};
+use crate::settings::Path;
 use crate::{Error, Request, Result, Settings};
 
 #[derive(Args)]

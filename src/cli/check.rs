@@ -60,8 +60,9 @@ impl Check {
         let mut work = Vec::new();
         for file in &self.files {
             let request = self.scene.request(file, settings::Path::Fast);
-            let shaders =
-                files::load(file.as_ref(), |_, bytes| ShaderFile::within(bytes, &request, READ))?;
+            let shaders = files::load(file.as_ref(), |_, bytes| {
+                ShaderFile::within(bytes, &request.shader_request(), READ)
+            })?;
             work.extend(shaders.into_iter().map(|shader| (request.clone(), shader)));
         }
         let emitted = self.emitted(&work)?;
@@ -125,7 +126,7 @@ impl Check {
         if goes_on && report.dialect.is_some() {
             let settings = request.check_for(&shader.scene()?, READ)?;
             if let Some(shader) = &settings.scene.shader {
-                emit(&shader.filled(&settings), &settings, emitted)?;
+                emit(&shader.filled(&settings.values), &settings, emitted)?;
             }
             emulation = gpu.map(|gpu| self.blame(gpu, &settings)).transpose()?;
         }

@@ -7,9 +7,9 @@ use clap::Args;
 use super::{Outcome, say};
 use crate::compare::{Tolerance, diagnose, measure};
 use crate::device::{Difference, differences};
+use crate::error::within;
 use crate::host::files;
 use crate::results::Envelope;
-use crate::settings::within;
 use crate::{Error, Result, picture};
 
 #[derive(Args)]

@@ -6,10 +6,11 @@ use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use strum::{EnumString, VariantArray, VariantNames};
 
+use crate::error::within;
 use crate::glsl::{Dialect, Profile};
 use crate::host::watchdog::Watchdog;
 use crate::host::{files, headless};
-use crate::settings::{Path, Precision, within};
+use crate::settings::{Path, Precision};
 use crate::{Gpu, Identity, Request, Result, Settings, Size};
 
 /// Parses one of an enum's names, and lists them in the help.

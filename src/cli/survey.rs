@@ -8,11 +8,12 @@ use super::options::DeviceOption;
 use super::{progress_bar, say, say_json};
 use crate::compare::CaseResult;
 use crate::device::{Facts, Finding, Survey, Task};
+use crate::error::within;
 use crate::glsl::Profile;
 use crate::host::files::{self, Output};
 use crate::host::worker::Worker;
 use crate::results::Envelope;
-use crate::settings::{self, within};
+use crate::settings;
 use crate::{Identity, Result, report};
 
 #[derive(Args)]

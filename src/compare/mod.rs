@@ -4,12 +4,11 @@ mod capture;
 mod cases;
 mod diagnosis;
 mod metric;
-mod tolerance;
 mod trial;
 
+pub use crate::tolerance::Tolerance;
 pub use capture::{Capture, Crop, Rectangle};
 pub use cases::{Case, cases};
 pub use diagnosis::{Fault, diagnose};
 pub use metric::{Distance, measure};
-pub use tolerance::Tolerance;
 pub use trial::{CaseResult, Exhibit, Status, Trial};

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::metric::error_mask;
 use super::{Case, Distance, Fault, Tolerance, diagnose, measure};
+use crate::player::gpu_for;
 use crate::settings::{Path, Precision};
 use crate::{Error, Gpu, Picture, Player, Request, Result, Settings, picture, render};
 
@@ -77,6 +78,18 @@ pub struct Trial {
     pictures: Option<[Picture; 2]>,
 }
 
+impl Tolerance {
+    /// The scene's own, where it is drawn with 32-bit floats.
+    pub fn of(settings: &Settings) -> Self {
+        (settings.scene.tolerances)(&settings.values).wide
+    }
+
+    /// The scene's own, on a GPU that has only half floats.
+    pub fn in_half_floats(settings: &Settings) -> Self {
+        (settings.scene.tolerances)(&settings.values).half
+    }
+}
+
 impl Exhibit {
     pub(crate) fn new(reference: &Picture, ours: &Picture, tolerance: &Tolerance) -> Self {
         Self {
@@ -111,7 +124,7 @@ impl Trial {
     /// Draws `case` and holds it against `reference`. Fails only where the driver does.
     pub fn run(gpu: &Gpu, case: &Case, reference: &Picture) -> Result<Self> {
         let settings = case.request.check()?;
-        let gpu = &settings.gpu(gpu)?;
+        let gpu = &gpu_for(gpu, &settings)?;
         let ours = match gpu.capabilities().check_testable().and_then(|()| render(gpu, &settings)) {
             Err(Error::Unsupported(reason) | Error::PastLimit(reason)) => {
                 return Ok(Self {

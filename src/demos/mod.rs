@@ -7,18 +7,21 @@ mod origami;
 mod perlin_mesh;
 mod scene;
 mod sdf;
+mod setup;
 mod shader;
 mod stencil;
 
 use std::sync::LazyLock;
 
 pub use scene::Scene;
-pub use shader::ShaderFile;
+pub(crate) use setup::Setup;
+pub use setup::{Path, Precision};
+pub use shader::{ShaderFile, ShaderRequest};
 
 use crate::gl::{Gpu, Target};
+use crate::parameter::Parameter;
 use crate::pointer::Gesture;
-use crate::settings::ReadFile;
-use crate::{Error, Pointer, Request, Result, Settings, Texels};
+use crate::{Error, Picture, Pointer, Result, Texels};
 
 /// Which frame is being simulated or drawn.
 pub(crate) struct Frame {
@@ -52,15 +55,15 @@ pub(crate) trait Demo {
     }
 
     /// Takes up changes to its live parameters.
-    fn tune(&mut self, _settings: &Settings) {}
+    fn tune(&mut self, _setup: &Setup) {}
 
-    /// Answers the pointer, by editing its state or by changing parameters in `settings`.
-    fn react(&mut self, _: Gesture, _: &Frame, _settings: &mut Settings) -> Result<Reaction> {
+    /// Answers the pointer, by editing its state or by changing parameters in `setup`.
+    fn react(&mut self, _: Gesture, _: &Frame, _setup: &mut Setup) -> Result<Reaction> {
         Ok(Reaction::None)
     }
 
-    /// Whether a frame depends on what the parameters were in earlier ones.
-    fn remembers_parameters(&self) -> bool {
+    /// Whether a frame depends on what this parameter was in earlier ones.
+    fn remembers(&self, _: &Parameter) -> bool {
         false
     }
 
@@ -77,6 +80,27 @@ pub(crate) trait Demo {
     fn rule(&self, _frame: &Frame, _before: &Texels) -> Option<Texels> {
         None
     }
+
+    /// For a scene whose original hashes on the GPU, and so draws another picture on each.
+    fn noise_free_checks(&self) -> Option<&dyn NoiseFreeChecks> {
+        None
+    }
+}
+
+/// What can be checked in a picture of a cellular scene that grew from other noise than ours.
+#[allow(dead_code)]
+pub(crate) trait NoiseFreeChecks {
+    /// The cells that `picture` shows, whatever its scale.
+    fn cells_in(&self, picture: &Picture) -> Texels;
+
+    /// Whether `cells` grew from other noise.
+    fn has_other_noise(&self, cells: &Texels) -> bool;
+
+    /// A way in which `cells` break the rule on any noise. A channel may be `slack` levels off.
+    fn flaw(&self, cells: &Texels, slack: u8) -> Option<String>;
+
+    /// How `cells` have grown too little or too much for the frame at which we have `ours`.
+    fn growth_flaw(&self, cells: &Texels, ours: &Texels) -> Option<String>;
 }
 
 /// Where a demo's hash is computed.
@@ -110,28 +134,7 @@ pub fn demos() -> impl Iterator<Item = &'static [Scene]> {
     scenes().chunk_by(|one, next| one.demo == next.demo)
 }
 
-/// The scene that `request` names: a demo's, or else that of a shader file.
-pub(crate) fn requested(request: &Request, read: ReadFile) -> Result<Scene> {
-    let name = &request.demo;
-    if scenes().iter().any(|scene| scene.demo == *name) {
-        if request.dialect.is_some() || request.vertex.is_some() {
-            let why = format!(
-                "--dialect and --vertex are for files; for one of that name write ./{name}"
-            );
-            return Err(Error::Input(format!("{name} is a demo: {why}")));
-        }
-        return find(name, request.scene.as_deref()).cloned();
-    }
-    let bytes = read(name).map_err(|cause| {
-        Error::Input(format!(
-            "{}. Nor is it a shader file that can be read: {cause}",
-            no_demo(name)
-        ))
-    })?;
-    ShaderFile::within(&bytes, request, read)?[0].scene()
-}
-
-fn no_demo(name: &str) -> Error {
+pub(crate) fn no_demo(name: &str) -> Error {
     let names = listed(demos().map(|scenes| &*scenes[0].demo));
     Error::Input(format!("there is no demo '{name}'; the demos are: {names}"))
 }

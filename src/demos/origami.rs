@@ -3,10 +3,9 @@
 use std::f64::consts::{PI, SQRT_2};
 
 use super::scene::Original;
-use super::{Demo, Frame, Scene};
-use crate::gl::{Before, Draw, Gpu, Input, Mesh, Program, Recipe, Target};
-use crate::settings::Path;
-use crate::{Result, Settings, Size};
+use super::{Demo, Frame, Path, Scene, Setup};
+use crate::gl::{Draw, Gpu, LoadOp, Mesh, Program, ProgramDescriptor, Target, Uniform};
+use crate::{Result, Size};
 
 const ORIGINAL: Original = Original {
     demo: "origami",
@@ -31,7 +30,7 @@ const HUE_PHASES: [f64; 3] = [1.0, 3.0, 5.0];
 /// The table of tones ends at this colour, past which all is white.
 const WHITEST: f64 = 2.0;
 const TONES: u32 = 2048;
-const FAST_INPUTS: [&str; 13] = [
+const FAST_UNIFORMS: [&str; 13] = [
     "turn0", "hue0", "turn1", "hue1", "turn2", "hue2", "turn3", "hue3", "turn4", "hue4", "turn5",
     "hue5", "tones",
 ];
@@ -49,19 +48,22 @@ struct Origami {
 }
 
 impl Origami {
-    fn build(gpu: &Gpu, settings: &Settings) -> Result<Box<dyn Demo>> {
-        let pixels = settings.pixels();
-        let pass = |recipe: &Recipe, beside_sheets: bool, columns: &[[f32; 2]]| -> Result<_> {
+    fn build(gpu: &Gpu, setup: &Setup) -> Result<Box<dyn Demo>> {
+        let pixels = setup.pixels();
+        let pass = |descriptor: &ProgramDescriptor,
+                    beside_sheets: bool,
+                    columns: &[[f32; 2]]|
+         -> Result<_> {
             let strips = columns.iter().map(|&[left, right]| ([left, 0.0], [right, 1.0], []));
-            let recipe = with_constants(recipe.clone(), pixels, beside_sheets);
-            let recipe = recipe.spanning(columns[0][1] - columns[0][0]);
-            Ok((Program::new(gpu, &recipe)?, Mesh::rectangles(gpu, &Vec::from_iter(strips))?))
+            let descriptor = with_constants(descriptor.clone(), pixels, beside_sheets);
+            let descriptor = descriptor.spanning(columns[0][1] - columns[0][0]);
+            Ok((Program::new(gpu, &descriptor)?, Mesh::rectangles(gpu, &Vec::from_iter(strips))?))
         };
-        let centred = |fragment| Recipe::new("common/centred.vert", fragment);
-        if settings.path == Path::Faithful {
-            let recipe = centred("origami/faithful.frag").inputs(&["time"]).cost(120);
+        let centred = |fragment| ProgramDescriptor::new("common/centred.vert", fragment);
+        if setup.path == Path::Faithful {
+            let descriptor = centred("origami/faithful.frag").uniforms(&["time"]).cost(120);
             return Ok(Box::new(Self {
-                passes: vec![pass(&recipe, false, &[[0.0, 1.0]])?],
+                passes: vec![pass(&descriptor, false, &[[0.0, 1.0]])?],
                 tones: None,
             }));
         }
@@ -70,13 +72,13 @@ impl Origami {
         let [width, height] = pixels.floats();
         let reach = (1.01 * SQRT_2 * LARGEST_SHEET + ROUNDING) as f32 * height / 2.0 + EDGE_PIXELS;
         let side = (width / 2.0 - reach).floor().max(0.0) / width;
-        let recipe = centred("origami/fast.frag").inputs(&FAST_INPUTS).cost(45);
-        let mut passes = vec![pass(&recipe, false, &[[side, 1.0 - side]])?];
+        let descriptor = centred("origami/fast.frag").uniforms(&FAST_UNIFORMS).cost(45);
+        let mut passes = vec![pass(&descriptor, false, &[[side, 1.0 - side]])?];
         if side > 0.0 {
-            passes.push(pass(&recipe, true, &[[0.0, side], [1.0 - side, 1.0]])?);
+            passes.push(pass(&descriptor, true, &[[0.0, side], [1.0 - side, 1.0]])?);
         }
         let size = Size::new(TONES.min(gpu.capabilities().max_texture_size), 1);
-        let tones = with_constants(Recipe::cover("origami/tones.frag"), pixels, false);
+        let tones = with_constants(ProgramDescriptor::cover("origami/tones.frag"), pixels, false);
         Ok(Box::new(Self { passes, tones: Some(Target::drawn(gpu, size, &tones, &[])?) }))
     }
 }
@@ -85,22 +87,26 @@ impl Demo for Origami {
     fn draw(&self, frame: &Frame, target: &Target) {
         // A small time keeps the sines right on any GPU, however long the demo runs.
         let time = frame.time.rem_euclid(PERIOD);
-        let inputs = match &self.tones {
+        let uniforms = match &self.tones {
             None => vec![(time as f32).into()],
             Some(tones) => (0..6)
                 .flat_map(|index| sheet(index, time))
                 .chain([tones.texture().into()])
                 .collect(),
         };
-        for ((program, mesh), before) in self.passes.iter().zip([Before::Covered, Before::Kept]) {
-            program.draw_with(Draw { before, ..Draw::default() }, mesh, target, &inputs);
+        for ((program, mesh), load) in self.passes.iter().zip([LoadOp::DontCare, LoadOp::Load]) {
+            program.draw_with(Draw { load, ..Draw::default() }, mesh, target, &uniforms);
         }
     }
 }
 
-fn with_constants(recipe: Recipe, pixels: Size, beside_sheets: bool) -> Recipe {
+fn with_constants(
+    descriptor: ProgramDescriptor,
+    pixels: Size,
+    beside_sheets: bool,
+) -> ProgramDescriptor {
     let [red, green, blue] = HUE_PHASES;
-    recipe
+    descriptor
         .flag("BESIDE_SHEETS", beside_sheets)
         .number("LARGEST_SHEET", LARGEST_SHEET)
         .number("SHEET_STEP", SHEET_STEP)
@@ -116,7 +122,7 @@ fn with_constants(recipe: Recipe, pixels: Size, beside_sheets: bool) -> Recipe {
 }
 
 /// A sheet's turn and hue: what `faithful.frag` works out for every pixel.
-fn sheet(index: u8, time: f64) -> [Input<'static>; 2] {
+fn sheet(index: u8, time: f64) -> [Uniform<'static>; 2] {
     let half_side = LARGEST_SHEET - SHEET_STEP * f64::from(index);
     let linger = |phase: f64| phase - libm::sin(phase);
     let phase = linger(linger((time + half_side) * 4.0));

@@ -4,12 +4,13 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::{Demo, ShaderFile, listed};
+use super::{Demo, Setup, ShaderFile, listed};
 use crate::gl::Gpu;
-use crate::settings::Parameter;
-use crate::{Error, Result, Settings, Size};
+use crate::parameter::{Parameter, Values};
+use crate::tolerance::Tolerances;
+use crate::{Error, Result, Size};
 
-type Builder = dyn Fn(&Gpu, &Settings) -> Result<Box<dyn Demo>> + Send + Sync;
+type Builder = dyn Fn(&Gpu, &Setup) -> Result<Box<dyn Demo>> + Send + Sync;
 
 /// One thing that can be drawn, with its defaults and parameters.
 #[derive(Clone, Serialize)]
@@ -40,6 +41,13 @@ pub struct Scene {
     /// The user's shader that it runs, if it is not one of the demos. `demo` is then the file's name.
     #[serde(skip)]
     pub shader: Option<ShaderFile>,
+    /// How close it must come to its original, with these values of its parameters.
+    #[serde(skip)]
+    pub(crate) tolerances: fn(&Values) -> Tolerances,
+    /// The switch that draws it as a browser does by default, with antialiasing.
+    #[serde(skip)]
+    #[allow(dead_code)]
+    pub(crate) antialias: Option<Parameter>,
     #[serde(skip)]
     pub(super) builder: Arc<Builder>,
 }
@@ -58,7 +66,7 @@ impl Original<'_> {
         &self,
         name: &str,
         about: &str,
-        build: impl Fn(&Gpu, &Settings) -> Result<Box<dyn Demo>> + Send + Sync + 'static,
+        build: impl Fn(&Gpu, &Setup) -> Result<Box<dyn Demo>> + Send + Sync + 'static,
     ) -> Scene {
         Scene {
             demo: self.demo.into(),
@@ -72,6 +80,8 @@ impl Original<'_> {
             random_draws: self.random_draws,
             parameters: Vec::new(),
             shader: None,
+            tolerances: |_| Tolerances::default(),
+            antialias: None,
             builder: Arc::new(build),
         }
     }
@@ -87,6 +97,10 @@ impl Scene {
         Self { parameters: parameters.to_vec(), ..self }
     }
 
+    pub(super) fn within(self, tolerances: fn(&Values) -> Tolerances) -> Self {
+        Self { tolerances, ..self }
+    }
+
     /// `demo-scene`: unique among the demos' scenes, and fit for a file's name. A shader file
     /// goes by its name, without folder or ending.
     pub fn id(&self) -> String {
@@ -94,8 +108,8 @@ impl Scene {
         format!("{}-{}", stem.display(), self.name)
     }
 
-    pub(crate) fn build(&self, gpu: &Gpu, settings: &Settings) -> Result<Box<dyn Demo>> {
-        (self.builder)(gpu, settings)
+    pub(crate) fn build(&self, gpu: &Gpu, setup: &Setup) -> Result<Box<dyn Demo>> {
+        (self.builder)(gpu, setup)
     }
 
     pub(crate) fn parameter_index(&self, name: &str) -> Result<usize> {

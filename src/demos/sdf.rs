@@ -1,10 +1,11 @@
 //! Claudio Esperança's "Shadertoy style drawing", in Guilherme Goldman's fork.
 
 use super::scene::Original;
-use super::{Demo, Frame, Scene};
-use crate::gl::{Gpu, Mesh, Program, Recipe, Target};
-use crate::settings::{Change, Kind, Parameter, Path, Value};
-use crate::{Result, Settings, Size};
+use super::{Demo, Frame, Path, Scene, Setup};
+use crate::gl::{Gpu, Mesh, Program, ProgramDescriptor, Target};
+use crate::parameter::{Change, Kind, Parameter, Value, Values};
+use crate::tolerance::{Tolerance, Tolerances};
+use crate::{Result, Size};
 
 const ORIGINAL: Original = Original {
     demo: "sdf",
@@ -37,9 +38,21 @@ const OFFSET: Parameter = Parameter::new(
 );
 
 pub fn scenes() -> Vec<Scene> {
-    let scene =
-        |(name, about)| ORIGINAL.scene(name, about, Sdf::build).offering(&[COLORING, OFFSET]);
+    let scene = |(name, about)| {
+        ORIGINAL
+            .scene(name, about, move |gpu, setup| Sdf::build(gpu, setup, name))
+            .offering(&[COLORING, OFFSET])
+            .within(tolerances)
+    };
     SHAPES.map(scene).into()
+}
+
+fn tolerances(values: &Values) -> Tolerances {
+    if *values.get(&COLORING) != Value::Word("rainbow") {
+        return Tolerances::default();
+    }
+    let banded = |moved_edges| Tolerance { band: Some(51), ..Tolerance::new(2, 0.01, moved_edges) };
+    Tolerances { wide: banded(0.75), half: Tolerance { mean_level: Some(1.5), ..banded(4.0) } }
 }
 
 struct Sdf {
@@ -49,20 +62,19 @@ struct Sdf {
 }
 
 impl Sdf {
-    fn build(gpu: &Gpu, settings: &Settings) -> Result<Box<dyn Demo>> {
-        let [shape, colouring] =
-            [settings.scene.name.clone(), settings.value(&COLORING).to_string()]
-                .map(|name| name.to_uppercase().replace('-', "_"));
-        let recipe = Recipe::new("common/centred.vert", "sdf/draw.frag")
+    fn build(gpu: &Gpu, setup: &Setup, shape: &str) -> Result<Box<dyn Demo>> {
+        let [shape, colouring] = [shape.to_owned(), setup.values.get(&COLORING).to_string()]
+            .map(|name| name.to_uppercase().replace('-', "_"));
+        let descriptor = ProgramDescriptor::new("common/centred.vert", "sdf/draw.frag")
             .flag(&shape, true)
             .flag(&colouring, true)
-            .flag("FAITHFUL", settings.path == Path::Faithful)
-            .constant("resolution", settings.pixels())
-            .constant("aspect", settings.pixels().aspect())
-            .inputs(&["offset"])
+            .flag("FAITHFUL", setup.path == Path::Faithful)
+            .constant("resolution", setup.pixels())
+            .constant("aspect", setup.pixels().aspect())
+            .uniforms(&["offset"])
             .cost(15);
-        let (program, rectangle) = (Program::new(gpu, &recipe)?, Mesh::rectangle(gpu)?);
-        Ok(Box::new(Self { program, rectangle, offset: settings.number(&OFFSET) as f32 }))
+        let (program, rectangle) = (Program::new(gpu, &descriptor)?, Mesh::rectangle(gpu)?);
+        Ok(Box::new(Self { program, rectangle, offset: setup.values.number(&OFFSET) as f32 }))
     }
 }
 
@@ -71,7 +83,7 @@ impl Demo for Sdf {
         self.program.draw(&self.rectangle, target, &[self.offset.into()]);
     }
 
-    fn tune(&mut self, settings: &Settings) {
-        self.offset = settings.number(&OFFSET) as f32;
+    fn tune(&mut self, setup: &Setup) {
+        self.offset = setup.values.number(&OFFSET) as f32;
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::gl::{Before, Draw, Gpu, Input, Mesh, Program, Recipe, Target};
+use crate::gl::{Draw, Gpu, LoadOp, Mesh, Program, ProgramDescriptor, Target, Uniform};
 use crate::{Result, Size};
 
 /// ES 2.0 promises eight varying vectors, and each holds two coordinate pairs.
@@ -14,25 +14,30 @@ pub type Tap = (String, [i32; 2]);
 pub struct Stencil {
     program: Program,
     mesh: Mesh,
-    before: Before,
+    load: LoadOp,
 }
 
-/// The recipe of a fragment shader that includes `common/stencil.glsl`.
-pub fn recipe(fragment: &str) -> Recipe<'_> {
-    Recipe::new("common/stencil.vert", fragment)
+/// The descriptor of a fragment shader that includes `common/stencil.glsl`.
+pub fn descriptor(fragment: &str) -> ProgramDescriptor<'_> {
+    ProgramDescriptor::new("common/stencil.vert", fragment)
 }
 
 impl Stencil {
     /// Covers the whole torus.
-    pub fn new(gpu: &Gpu, recipe: Recipe, torus: Size, taps: &[Tap]) -> Result<Self> {
-        let whole = Self::over(gpu, recipe, torus, taps, |_, _| true)?;
-        Ok(Self { before: Before::Covered, ..whole })
+    pub fn new(
+        gpu: &Gpu,
+        descriptor: ProgramDescriptor,
+        torus: Size,
+        taps: &[Tap],
+    ) -> Result<Self> {
+        let whole = Self::over(gpu, descriptor, torus, taps, |_, _| true)?;
+        Ok(Self { load: LoadOp::DontCare, ..whole })
     }
 
     /// Covers those rectangles between the cuts whose first texel is `wanted`, and keeps the rest.
     pub fn over(
         gpu: &Gpu,
-        recipe: Recipe,
+        descriptor: ProgramDescriptor,
         torus: Size,
         taps: &[Tap],
         wanted: impl Fn(u32, u32) -> bool,
@@ -52,16 +57,17 @@ impl Stencil {
             }
         }
         let list = taps.iter().map(|(name, [dx, dy])| format!("TAP({name}, {dx}, {dy}) "));
-        let recipe = recipe.define("TAPS", list.collect::<String>()).constant("torus", torus);
+        let descriptor =
+            descriptor.define("TAPS", list.collect::<String>()).constant("torus", torus);
         Ok(Self {
-            program: Program::new(gpu, &recipe.cost(taps.len() as u32))?,
+            program: Program::new(gpu, &descriptor.cost(taps.len() as u32))?,
             mesh: Mesh::rectangles(gpu, &rectangles)?,
-            before: Before::Kept,
+            load: LoadOp::Load,
         })
     }
 
-    pub fn draw(&self, target: &Target, inputs: &[Input]) {
-        let how = Draw { before: self.before, ..Draw::default() };
-        self.program.draw_with(how, &self.mesh, target, inputs);
+    pub fn draw(&self, target: &Target, uniforms: &[Uniform]) {
+        let how = Draw { load: self.load, ..Draw::default() };
+        self.program.draw_with(how, &self.mesh, target, uniforms);
     }
 }

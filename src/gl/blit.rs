@@ -1,7 +1,7 @@
 //! Copies a texture to a target or to the window.
 
 use super::draw::Surface;
-use super::{Draw, Gpu, Mesh, Program, Recipe, Target, Texture};
+use super::{Draw, Gpu, Mesh, Program, ProgramDescriptor, Target, Texture};
 use crate::{Result, Size};
 
 pub struct Blit {
@@ -11,9 +11,9 @@ pub struct Blit {
 
 impl Blit {
     pub fn new(gpu: &Gpu) -> Result<Self> {
-        let recipe =
-            Recipe::new("common/crop.vert", "common/copy.frag").inputs(&["source", "crop"]);
-        Ok(Self { program: Program::new(gpu, &recipe)?, rectangle: Mesh::rectangle(gpu)? })
+        let descriptor = ProgramDescriptor::new("common/crop.vert", "common/copy.frag")
+            .uniforms(&["source", "crop"]);
+        Ok(Self { program: Program::new(gpu, &descriptor)?, rectangle: Mesh::rectangle(gpu)? })
     }
 
     /// Stretches all of `source` over `target`, opaque.

@@ -6,7 +6,7 @@ use glow::HasContext;
 use serde::{Deserialize, Serialize};
 
 use super::gpu::Driver;
-use super::{Gpu, Recipe, Target};
+use super::{Gpu, ProgramDescriptor, Target};
 use crate::{Error, Result, Size};
 
 /// The driver's description of itself.
@@ -160,7 +160,7 @@ impl Gpu {
     pub(super) fn measured(&self) -> Result<Self> {
         const SIGNATURE: u8 = 165;
         let ones = [1.0, 1.0, 0.5];
-        let probe = Recipe::cover("probes/mantissa.frag")
+        let probe = ProgramDescriptor::cover("probes/mantissa.frag")
             .constant("lowSeed", ones)
             .constant("mediumSeed", ones)
             .constant("highSeed", ones);

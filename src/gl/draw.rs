@@ -2,7 +2,7 @@
 
 use glow::HasContext;
 
-use super::{Input, Mesh, Program, Target};
+use super::{Mesh, Program, Target, Uniform};
 use crate::{Error, Grid, Result, Size};
 
 /// The most work in one job, in texture fetches. A Mali-400 makes about 250 million a second, and
@@ -11,19 +11,20 @@ const WORK_PER_JOB: u64 = 50_000_000;
 
 /// What becomes of the target's old contents.
 #[derive(Clone, Copy, Default)]
-pub enum Before {
+pub enum LoadOp {
     /// The draw covers every pixel.
     #[default]
-    Covered,
-    Kept,
+    DontCare,
+    /// They stay wherever nothing is drawn.
+    Load,
     /// Cleared to this colour, and to the farthest depth.
-    Cleared([f32; 4]),
+    Clear([f32; 4]),
 }
 
 /// How to draw. The depth test is on where the target has a depth buffer.
 #[derive(Clone, Copy, Default)]
 pub struct Draw {
-    pub before: Before,
+    pub load: LoadOp,
     /// The only channel to clear and write, from 0 for red.
     pub only_channel: Option<usize>,
     /// The only pixels to draw: their bottom left, and their size. A clear still takes all.
@@ -47,21 +48,21 @@ impl From<&Target> for Surface {
 
 impl Program {
     /// Draws a mesh that covers `target`. A failure shows at the next read-back or check.
-    pub fn draw(&self, mesh: &Mesh, target: &Target, inputs: &[Input]) {
-        self.draw_with(Draw::default(), mesh, target, inputs);
+    pub fn draw(&self, mesh: &Mesh, target: &Target, uniforms: &[Uniform]) {
+        self.draw_with(Draw::default(), mesh, target, uniforms);
     }
 
-    pub fn draw_with(&self, how: Draw, mesh: &Mesh, target: &Target, inputs: &[Input]) {
+    pub fn draw_with(&self, how: Draw, mesh: &Mesh, target: &Target, uniforms: &[Uniform]) {
         if !self.has_drawn.replace(true)
-            && let Err(error) = self.try_out(mesh, inputs)
+            && let Err(error) = self.try_out(mesh, uniforms)
         {
             self.gpu.driver.fail(error);
         }
-        self.issue(how, mesh, target.into(), inputs);
+        self.issue(how, mesh, target.into(), uniforms);
     }
 
     /// Some back ends refuse a shader after a good link, and then skip its draws with no error.
-    fn try_out(&self, mesh: &Mesh, inputs: &[Input]) -> Result<()> {
+    fn try_out(&self, mesh: &Mesh, uniforms: &[Uniform]) -> Result<()> {
         // Many compile only now.
         self.gpu.remark(format_args!("program {}", self.label));
         if self.may_miss || !self.gpu.capabilities.draws {
@@ -70,10 +71,10 @@ impl Program {
         let untouched = Grid::filled(Size::new(8, 8), [1, 2, 3, 4]);
         let target = Target::holding(&self.gpu, &untouched)?;
         self.issue(
-            Draw { before: Before::Kept, ..Draw::default() },
+            Draw { load: LoadOp::Load, ..Draw::default() },
             mesh,
             (&target).into(),
-            inputs,
+            uniforms,
         );
         if target.read()? == untouched {
             return Err(Error::Unsupported(format!(
@@ -84,7 +85,7 @@ impl Program {
         Ok(())
     }
 
-    pub(super) fn issue(&self, how: Draw, mesh: &Mesh, surface: Surface, inputs: &[Input]) {
+    pub(super) fn issue(&self, how: Draw, mesh: &Mesh, surface: Surface, uniforms: &[Uniform]) {
         let gl = self.gpu.driver.gl();
         let _waiting = self.gpu.activity().wait();
         let identity = &self.gpu.capabilities.identity;
@@ -92,11 +93,11 @@ impl Program {
         let (width, height) = (surface.size.width as i32, surface.size.height as i32);
         let [red, green, blue, alpha] =
             [0, 1, 2, 3].map(|channel| how.only_channel.is_none_or(|only| only == channel));
-        let clear = match how.before {
-            Before::Cleared(colour) => Some(colour),
+        let clear = match how.load {
+            LoadOp::Clear(colour) => Some(colour),
             // A tiling GPU reloads a target that is not cleared. Others would only fill it twice.
-            Before::Covered if identity.may_tile() => Some([0.0; 4]),
-            Before::Covered | Before::Kept => None,
+            LoadOp::DontCare if identity.may_tile() => Some([0.0; 4]),
+            LoadOp::DontCare | LoadOp::Load => None,
         };
         let ((left, bottom), part) = how.only_part.unwrap_or(((0, 0), surface.size));
         let work = part.area() * u64::from(self.cost);
@@ -121,7 +122,7 @@ impl Program {
                 gl.clear(glow::COLOR_BUFFER_BIT | glow::DEPTH_BUFFER_BIT);
             }
         }
-        self.bind(inputs);
+        self.bind(uniforms);
         mesh.bind();
         for done in (0..part.height).step_by(rows_per_job as usize) {
             let rows = rows_per_job.min(part.height - done);

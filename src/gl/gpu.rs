@@ -15,7 +15,8 @@ use crate::{Error, Result};
 /// The host's side of a GL context.
 pub trait Context {
     /// Makes the context this thread's current one. Called before every use, so it must be cheap.
-    fn make_current(&self);
+    /// After an error no context is current, so GL calls do nothing.
+    fn make_current(&self) -> Result<()>;
 }
 
 /// What all objects of one context share.
@@ -31,7 +32,9 @@ pub(super) struct Driver {
 
 impl Driver {
     pub(super) fn gl(&self) -> &glow::Context {
-        self.context.make_current();
+        if let Err(error) = self.context.make_current() {
+            self.fail(error);
+        }
         &self.functions
     }
 
@@ -85,7 +88,7 @@ pub struct Gpu {
 impl Gpu {
     /// Takes over `context`, whose functions are `functions`, and measures what it can do.
     pub(crate) fn new(functions: glow::Context, context: Box<dyn Context>) -> Result<Self> {
-        context.make_current();
+        context.make_current()?;
         let version = functions.version();
         let vertex_array = (!version.is_embedded && version.major >= 3)
             .then(|| unsafe { functions.create_vertex_array() })
@@ -152,7 +155,7 @@ impl Gpu {
     /// The context's functions, with the context current, for a library that draws by itself.
     #[cfg(feature = "panel")]
     pub(crate) fn shared_functions(&self) -> Arc<glow::Context> {
-        self.driver.context.make_current();
+        self.driver.gl();
         self.driver.functions.clone()
     }
 

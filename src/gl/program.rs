@@ -10,7 +10,7 @@ use crate::{Error, Result, Size};
 
 /// A uniform's value.
 #[derive(Clone, Copy)]
-pub enum Input<'a> {
+pub enum Uniform<'a> {
     Float(f32),
     Vec2([f32; 2]),
     Vec3([f32; 3]),
@@ -23,18 +23,18 @@ pub enum Input<'a> {
     Cube(&'a CubeMap),
 }
 
-macro_rules! inputs_from {
+macro_rules! uniforms_from {
     ($($kind:ident($type:ty)),*) => {$(
-        impl<'a> From<$type> for Input<'a> {
+        impl<'a> From<$type> for Uniform<'a> {
             fn from(value: $type) -> Self {
                 Self::$kind(value)
             }
         }
     )*};
 }
-inputs_from!(Float(f32), Vec2([f32; 2]), Vec3([f32; 3]), Vec4([f32; 4]), Texture(&'a Texture));
+uniforms_from!(Float(f32), Vec2([f32; 2]), Vec3([f32; 3]), Vec4([f32; 4]), Texture(&'a Texture));
 
-impl From<Size> for Input<'_> {
+impl From<Size> for Uniform<'_> {
     fn from(size: Size) -> Self {
         Self::Vec2(size.floats())
     }
@@ -42,19 +42,19 @@ impl From<Size> for Input<'_> {
 
 /// All that goes into a program.
 #[derive(Clone)]
-pub struct Recipe<'a> {
+pub struct ProgramDescriptor<'a> {
     vertex: &'a str,
     fragment: &'a str,
     defines: Vec<(&'a str, String)>,
     attributes: &'a [&'a str],
-    constants: Vec<(&'a str, Input<'a>)>,
-    inputs: &'a [&'a str],
+    constants: Vec<(&'a str, Uniform<'a>)>,
+    uniforms: &'a [&'a str],
     cost: u32,
     may_miss: bool,
     blends: bool,
 }
 
-impl<'a> Recipe<'a> {
+impl<'a> ProgramDescriptor<'a> {
     /// From two files in `glsl_es/`. Its one attribute is `corner`, unless others are named.
     pub fn new(vertex: &'a str, fragment: &'a str) -> Self {
         Self {
@@ -63,7 +63,7 @@ impl<'a> Recipe<'a> {
             defines: Vec::new(),
             attributes: &["corner"],
             constants: Vec::new(),
-            inputs: &[],
+            uniforms: &[],
             cost: 1,
             may_miss: false,
             blends: false,
@@ -96,14 +96,14 @@ impl<'a> Recipe<'a> {
     }
 
     /// A uniform, other than a sampler, that never changes.
-    pub fn constant(mut self, name: &'a str, value: impl Into<Input<'a>>) -> Self {
+    pub fn constant(mut self, name: &'a str, value: impl Into<Uniform<'a>>) -> Self {
         self.constants.push((name, value.into()));
         self
     }
 
     /// The uniforms for which each draw gives values, in this order.
-    pub fn inputs(self, inputs: &'a [&'a str]) -> Self {
-        Self { inputs, ..self }
+    pub fn uniforms(self, uniforms: &'a [&'a str]) -> Self {
+        Self { uniforms, ..self }
     }
 
     /// Roughly how many texture fetches' worth of work a pixel takes. Long draws are split by it.
@@ -131,7 +131,7 @@ impl<'a> Recipe<'a> {
 pub struct Program {
     pub(super) gpu: Gpu,
     name: glow::Program,
-    inputs: Vec<Option<glow::UniformLocation>>,
+    uniforms: Vec<Option<glow::UniformLocation>>,
     pub(super) label: String,
     pub(super) cost: u32,
     pub(super) may_miss: bool,
@@ -141,31 +141,36 @@ pub struct Program {
 
 impl Program {
     /// Includes and defines, then precision, then the driver.
-    pub fn new(gpu: &Gpu, recipe: &Recipe) -> Result<Self> {
-        let prepare = |path| glsl::embedded(path, &recipe.defines, &gpu.shader_options());
-        Self::link(gpu, recipe, &prepare(recipe.vertex)?, &prepare(recipe.fragment)?)
+    pub fn new(gpu: &Gpu, descriptor: &ProgramDescriptor) -> Result<Self> {
+        let prepare = |path| glsl::embedded(path, &descriptor.defines, &gpu.shader_options());
+        Self::link(gpu, descriptor, &prepare(descriptor.vertex)?, &prepare(descriptor.fragment)?)
     }
 
-    /// Hands prepared shaders to the driver. The recipe's files only name them in messages.
-    pub fn link(gpu: &Gpu, recipe: &Recipe, vertex: &Shader, fragment: &Shader) -> Result<Self> {
+    /// Hands prepared shaders to the driver. The descriptor's files only name them in messages.
+    pub fn link(
+        gpu: &Gpu,
+        descriptor: &ProgramDescriptor,
+        vertex: &Shader,
+        fragment: &Shader,
+    ) -> Result<Self> {
         let (gl, refusal) = (gpu.driver.gl(), |cause| gpu.driver.refusal(cause));
-        gpu.remark(format_args!("program {}", recipe.fragment));
+        gpu.remark(format_args!("program {}", descriptor.fragment));
         let _waiting = gpu.activity().wait();
         let name = unsafe { gl.create_program() }.map_err(refusal)?;
         let mut program = Self {
             gpu: gpu.clone(),
             name,
-            inputs: Vec::new(),
-            label: recipe.fragment.to_owned(),
-            cost: recipe.cost,
-            may_miss: recipe.may_miss,
-            blends: recipe.blends,
+            uniforms: Vec::new(),
+            label: descriptor.fragment.to_owned(),
+            cost: descriptor.cost,
+            may_miss: descriptor.may_miss,
+            blends: descriptor.blends,
             has_drawn: Cell::new(false),
         };
-        program.attach(glow::VERTEX_SHADER, recipe.vertex, vertex)?;
-        program.attach(glow::FRAGMENT_SHADER, recipe.fragment, fragment)?;
+        program.attach(glow::VERTEX_SHADER, descriptor.vertex, vertex)?;
+        program.attach(glow::FRAGMENT_SHADER, descriptor.fragment, fragment)?;
         unsafe {
-            for (index, attribute) in (0..).zip(recipe.attributes) {
+            for (index, attribute) in (0..).zip(descriptor.attributes) {
                 gl.bind_attrib_location(name, index, attribute);
             }
             gl.link_program(name);
@@ -174,13 +179,13 @@ impl Program {
                 let log = gl.get_program_info_log(name);
                 let (first, second) = log.split_at(log.find("Fragment info").unwrap_or(log.len()));
                 let log = vertex.explain(first) + &fragment.explain(second);
-                return Err(program.rejected("link", recipe.fragment, &log));
+                return Err(program.rejected("link", descriptor.fragment, &log));
             }
             gl.use_program(Some(name));
         }
         let locate = |uniform: &&str| unsafe { gl.get_uniform_location(name, uniform) };
-        program.inputs = recipe.inputs.iter().map(locate).collect();
-        for (uniform, value) in &recipe.constants {
+        program.uniforms = descriptor.uniforms.iter().map(locate).collect();
+        for (uniform, value) in &descriptor.constants {
             program.set(locate(uniform).as_ref(), value, &mut 0);
         }
         gpu.check().map(|()| program)
@@ -206,16 +211,16 @@ impl Program {
         self.gpu.check().err().unwrap_or(Error::Unsupported(message))
     }
 
-    pub(super) fn bind(&self, inputs: &[Input]) {
-        assert_eq!(inputs.len(), self.inputs.len(), "inputs of {}", self.label);
+    pub(super) fn bind(&self, uniforms: &[Uniform]) {
+        assert_eq!(uniforms.len(), self.uniforms.len(), "uniforms of {}", self.label);
         unsafe { self.gpu.driver.gl().use_program(Some(self.name)) };
         let mut next_unit = 0;
-        for (location, value) in self.inputs.iter().zip(inputs) {
+        for (location, value) in self.uniforms.iter().zip(uniforms) {
             self.set(location.as_ref(), value, &mut next_unit);
         }
     }
 
-    fn set(&self, location: Option<&glow::UniformLocation>, value: &Input, next_unit: &mut u32) {
+    fn set(&self, location: Option<&glow::UniformLocation>, value: &Uniform, next_unit: &mut u32) {
         // The compiler dropped a uniform that this variant of the shader does not read.
         if location.is_none() {
             return;
@@ -229,14 +234,14 @@ impl Program {
         };
         unsafe {
             match value {
-                Input::Float(value) => gl.uniform_1_f32(location, *value),
-                Input::Vec2(value) => gl.uniform_2_f32_slice(location, value),
-                Input::Vec3(value) => gl.uniform_3_f32_slice(location, value),
-                Input::Vec4(value) => gl.uniform_4_f32_slice(location, value),
-                Input::Mat3(value) => gl.uniform_matrix_3_f32_slice(location, false, value),
-                Input::Numbers(ty, numbers) => set_numbers(gl, location, *ty, numbers),
-                Input::Texture(texture) => sample(glow::TEXTURE_2D, texture.name),
-                Input::Cube(cube) => sample(glow::TEXTURE_CUBE_MAP, cube.name),
+                Uniform::Float(value) => gl.uniform_1_f32(location, *value),
+                Uniform::Vec2(value) => gl.uniform_2_f32_slice(location, value),
+                Uniform::Vec3(value) => gl.uniform_3_f32_slice(location, value),
+                Uniform::Vec4(value) => gl.uniform_4_f32_slice(location, value),
+                Uniform::Mat3(value) => gl.uniform_matrix_3_f32_slice(location, false, value),
+                Uniform::Numbers(ty, numbers) => set_numbers(gl, location, *ty, numbers),
+                Uniform::Texture(texture) => sample(glow::TEXTURE_2D, texture.name),
+                Uniform::Cube(cube) => sample(glow::TEXTURE_CUBE_MAP, cube.name),
             }
         }
     }

@@ -2,7 +2,7 @@
 
 use glow::{FRAMEBUFFER, HasContext, PixelPackData, RENDERBUFFER};
 
-use super::{Gpu, Input, Mesh, Program, Recipe, Texture};
+use super::{Gpu, Mesh, Program, ProgramDescriptor, Texture, Uniform};
 use crate::{Grid, Result, Size, Texels};
 
 pub struct Target {
@@ -21,10 +21,15 @@ impl Target {
         Self::around(Texture::new(gpu, texels)?)
     }
 
-    /// Covered once by the program of `recipe`.
-    pub fn drawn(gpu: &Gpu, size: Size, recipe: &Recipe, inputs: &[Input]) -> Result<Self> {
+    /// Covered once by the program of `descriptor`.
+    pub fn drawn(
+        gpu: &Gpu,
+        size: Size,
+        descriptor: &ProgramDescriptor,
+        uniforms: &[Uniform],
+    ) -> Result<Self> {
         let target = Self::new(gpu, size)?;
-        Program::new(gpu, recipe)?.draw(&Mesh::rectangle(gpu)?, &target, inputs);
+        Program::new(gpu, descriptor)?.draw(&Mesh::rectangle(gpu)?, &target, uniforms);
         Ok(target)
     }
 

@@ -1,6 +1,6 @@
 //! What rewritten and emulated shaders compute on a real driver. Here because `gl` is private.
 
-use crate::gl::{Input, Mesh, Program, Recipe, Target, Texture};
+use crate::gl::{Mesh, Program, ProgramDescriptor, Target, Texture, Uniform};
 use crate::glsl::{self, Floats, Options, Precision, Profile, UserProgram, UserSource};
 use crate::host::headless;
 use crate::{Gpu, Grid, Size, Texels};
@@ -8,9 +8,15 @@ use half::f16;
 
 const WHITE: [u8; 4] = [255; 4];
 
-fn draw(gpu: &Gpu, shaders: &UserProgram, size: Size, names: &[&str], inputs: &[Input]) -> Texels {
-    let recipe = Recipe::cover("test.frag").inputs(names);
-    let program = Program::link(gpu, &recipe, &shaders.vertex, &shaders.fragment).unwrap();
+fn draw(
+    gpu: &Gpu,
+    shaders: &UserProgram,
+    size: Size,
+    names: &[&str],
+    inputs: &[Uniform],
+) -> Texels {
+    let descriptor = ProgramDescriptor::cover("test.frag").uniforms(names);
+    let program = Program::link(gpu, &descriptor, &shaders.vertex, &shaders.fragment).unwrap();
     let target = Target::new(gpu, size).unwrap();
     program.draw(&Mesh::rectangle(gpu).unwrap(), &target, inputs);
     target.read().unwrap()
@@ -76,7 +82,7 @@ fn rounding_on_the_gpu_is_exact() {
         });
         let inputs = [&texture(&|value| value), &expected];
         let verdicts =
-            draw(&gpu, &shaders, size, &["values", "expected"], &inputs.map(Input::from));
+            draw(&gpu, &shaders, size, &["values", "expected"], &inputs.map(Uniform::from));
         let wrong = values.iter().zip(verdicts.values()).find(|(_, verdict)| **verdict != WHITE);
         assert_eq!(wrong, None, "{profile} {precision}");
     }

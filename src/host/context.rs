@@ -55,9 +55,14 @@ impl<T: SurfaceTypeTrait> Binding<T> {
 }
 
 impl<T: SurfaceTypeTrait> gl::Context for Rc<Binding<T>> {
-    fn make_current(&self) {
-        // It worked when the context was made. If it fails now, the calls after it report that.
-        self.activate().ok();
+    fn make_current(&self) -> Result<()> {
+        self.activate().map_err(|error| {
+            // Or the calls that follow would reach the objects of whichever context is current.
+            let current = CURRENT.replace(std::ptr::null());
+            // A binding takes itself out of CURRENT when it is dropped, so this one is alive.
+            unsafe { current.as_ref() }.map(PossiblyCurrentContext::make_not_current_in_place);
+            failure(error)
+        })
     }
 }
 

@@ -2,31 +2,19 @@
 
 mod controls;
 mod fit;
-mod numbers;
-mod parameter;
-mod pattern;
 mod query;
 mod request;
 
 use std::ops::RangeInclusive;
-use std::str::FromStr;
 
-pub use numbers::Numbers;
-pub use parameter::{Change, FileKind, Kind, Parameter, Value};
-pub use pattern::Pattern;
-pub use request::{Path, Precision, Request};
-
-use crate::demos::{self, Scene};
-use crate::glsl::{Declaration, Floats, Profile};
-use crate::{Error, Gpu, Result, Size, picture};
-
-/// How the host reads a file that a request names.
-pub type ReadFile<'a> = &'a dyn Fn(&str) -> std::io::Result<Vec<u8>>;
-
-/// For a host that has no files.
-pub(crate) fn no_files(_: &str) -> std::io::Result<Vec<u8>> {
-    Err(std::io::Error::other("no files can be read here"))
-}
+pub use self::request::Request;
+use crate::demos::{self, Scene, Setup, ShaderFile, ShaderRequest};
+pub use crate::demos::{Path, Precision};
+use crate::error::within;
+use crate::glsl::{Floats, Profile};
+pub use crate::parameter::{Change, FileKind, Kind, Numbers, Parameter, Pattern, ReadFile, Value};
+use crate::parameter::{Values, no_files};
+use crate::{Error, Result, Size, picture};
 
 /// Animations take this many steps a second.
 pub const STEPS_PER_SECOND: f64 = 60.0;
@@ -58,11 +46,8 @@ pub struct Settings {
     pub precision: Precision,
     /// The GPU whose arithmetic fragment shaders imitate.
     pub emulate: Option<Profile>,
-    /// The one declaration of a user's shader that is emulated, if not all are.
-    pub(crate) lowering_only: Option<Declaration>,
     random: Option<Vec<f64>>,
-    /// One for each of the scene's parameters.
-    values: Vec<Value>,
+    pub(crate) values: Values,
 }
 
 impl Request {
@@ -73,7 +58,34 @@ impl Request {
 
     /// Checks everything that does not depend on the GPU. `read` supplies any file that is named.
     pub fn check_with(&self, read: ReadFile) -> Result<Settings> {
-        self.check_for(&demos::requested(self, read)?, read)
+        self.check_for(&self.scene(read)?, read)
+    }
+
+    /// The scene that it names: a demo's, or else that of a shader file.
+    fn scene(&self, read: ReadFile) -> Result<Scene> {
+        let name = &self.demo;
+        if demos::scenes().iter().any(|scene| scene.demo == *name) {
+            if self.dialect.is_some() || self.vertex.is_some() {
+                let why = format!(
+                    "--dialect and --vertex are for files; for one of that name write ./{name}"
+                );
+                return Err(Error::Input(format!("{name} is a demo: {why}")));
+            }
+            return demos::find(name, self.scene.as_deref()).cloned();
+        }
+        let bytes = read(name).map_err(|cause| {
+            Error::Input(format!(
+                "{}. Nor is it a shader file that can be read: {cause}",
+                demos::no_demo(name)
+            ))
+        })?;
+        ShaderFile::within(&bytes, &self.shader_request(), read)?[0].scene()
+    }
+
+    /// What it says of a shader file.
+    pub(crate) fn shader_request(&self) -> ShaderRequest<'_> {
+        let (scene, vertex) = (self.scene.as_deref(), self.vertex.as_deref());
+        ShaderRequest { name: &self.demo, scene, vertex, dialect: self.dialect }
     }
 
     /// As [`Self::check_with`], where the scene has been found.
@@ -99,17 +111,6 @@ impl Request {
     }
 }
 
-pub(crate) fn within<T>(name: &str, value: T, range: RangeInclusive<T>) -> Result<T>
-where
-    T: PartialOrd + std::fmt::Display,
-{
-    if !range.contains(&value) {
-        let (min, max) = range.into_inner();
-        return Err(Error::Input(format!("{name} takes {min} to {max}, not {value}")));
-    }
-    Ok(value)
-}
-
 impl Settings {
     /// A scene with all of its defaults.
     pub fn new(scene: &Scene) -> Self {
@@ -124,29 +125,24 @@ impl Settings {
             path: Path::default(),
             precision: Precision::default(),
             emulate: None,
-            lowering_only: None,
             random: None,
-            values: scene.parameters.iter().map(|parameter| parameter.default.clone()).collect(),
+            values: Values::default().carried_to(&scene.parameters),
         }
     }
 
     /// The same settings for another scene, as far as they apply to it.
     pub fn for_scene(&self, scene: &Scene) -> Self {
         let same_demo = scene.demo == self.scene.demo;
-        let mut settings = Self {
+        Self {
             scene: scene.clone(),
             time: if same_demo { self.time } else { scene.time },
             random: self
                 .random
                 .clone()
                 .filter(|draws| same_demo && draws.len() == scene.random_draws),
-            values: Self::new(scene).values,
+            values: self.values.carried_to(&scene.parameters),
             ..self.clone()
-        };
-        for (parameter, value) in scene.parameters.iter().zip(&mut settings.values) {
-            *value = self.value(parameter).clone();
         }
-        settings
     }
 
     /// The shortest request that gives these settings.
@@ -176,12 +172,14 @@ impl Settings {
     /// The same settings, for what a shader's files hold now. Uniforms that are still there keep
     /// their values.
     pub fn reloaded(&self, read: ReadFile) -> Result<Self> {
-        Ok(self.for_scene(&demos::requested(&self.request(), read)?))
+        Ok(self.for_scene(&self.request().scene(read)?))
     }
 
-    /// `gpu` as the scene is to see it: under any emulation, and with these floats.
-    pub(crate) fn gpu(&self, gpu: &Gpu) -> Result<Gpu> {
-        Ok(gpu.emulating(self.emulate)?.with_floats(self.floats()))
+    /// What the scene's demo is built from.
+    pub(crate) fn setup(&self) -> Setup {
+        let Self { size, scale, time, fps, path, precision, .. } = *self;
+        let (draws, values) = (self.draws(), self.values.clone());
+        Setup { size, scale, time, fps, path, precision, draws, values }
     }
 
     /// The picture's size.
@@ -191,7 +189,7 @@ impl Settings {
 
     /// Each of the scene's parameters, with its value.
     pub fn parameters(&self) -> impl Iterator<Item = (&Parameter, &Value)> {
-        self.scene.parameters.iter().zip(&self.values)
+        self.values.iter()
     }
 
     /// Changes a parameter, checking `text` as `--set` does.
@@ -205,14 +203,10 @@ impl Settings {
         Ok(Self { fps: within("fps", fps, RATES)?, ..self })
     }
 
-    /// Whether any parameter has another value in `next`.
-    pub(crate) fn differs_in_parameters(&self, next: &Self) -> bool {
-        self.values != next.values
-    }
-
     /// Whether the seed makes a difference to the picture.
     pub(crate) fn uses_seed(&self) -> bool {
-        let starts_from_file = self.values.iter().any(|value| matches!(value, Value::Pattern(..)));
+        let starts_from_file =
+            self.values.iter().any(|(_, value)| matches!(value, Value::Pattern(..)));
         self.scene.random_draws > 0 && self.random.is_none() && !starts_from_file
     }
 
@@ -236,45 +230,14 @@ impl Settings {
     }
 
     /// What the original's random calls return, in order.
-    pub(crate) fn draws(&self) -> Vec<f64> {
+    fn draws(&self) -> Vec<f64> {
         let mut generator = fastrand::Rng::with_seed(self.seed);
         let seeded = || (0..self.scene.random_draws).map(|_| generator.f64()).collect();
         self.random.clone().unwrap_or_else(seeded)
     }
 
     pub(crate) fn floats(&self) -> Floats {
-        match (self.precision, self.path) {
-            (Precision::Auto, _) if self.emulate.is_some() => Floats::Declared,
-            (Precision::Auto, Path::Faithful) | (Precision::Declared, _) => Floats::Declared,
-            (Precision::Auto, Path::Fast) | (Precision::High, _) => Floats::High,
-            (Precision::Medium, _) => Floats::Medium,
-        }
-    }
-
-    /// The parameter's value, which is its default in a scene that does not offer it.
-    pub(crate) fn value<'a>(&'a self, wanted: &'a Parameter) -> &'a Value {
-        let offered = self.parameters().find(|(parameter, _)| *parameter == wanted);
-        offered.map_or(&wanted.default, |(_, value)| value)
-    }
-
-    pub(crate) fn number(&self, parameter: &Parameter) -> f64 {
-        match *self.value(parameter) {
-            Value::Number(number) => number,
-            Value::Whole(whole) => whole.into(),
-            _ => unreachable!("{} is no number", parameter.name),
-        }
-    }
-
-    pub(crate) fn is_on(&self, parameter: &Parameter) -> bool {
-        *self.value(parameter) == Value::Switch(true)
-    }
-
-    /// The chosen word, as the type whose variants are the options. None if a file was named.
-    pub(crate) fn choice<T: FromStr>(&self, parameter: &Parameter) -> Option<T> {
-        match self.value(parameter) {
-            Value::Word(word) => word.parse().ok(),
-            _ => None,
-        }
+        self.precision.floats(self.path, self.emulate.is_some())
     }
 
     /// What it costs to go from these settings to `next` while the scene runs.
@@ -286,8 +249,9 @@ impl Settings {
         let how = |of: &Self| (of.path, of.precision, of.emulate);
         let same_shaders = how(self) == how(next) && self.scene.shader == next.scene.shader;
         let least = if same_shaders { Change::Live } else { Change::Recompiles };
-        let changed =
-            next.parameters().filter(|(parameter, value)| self.value(parameter) != *value);
-        changed.map(|(parameter, _)| parameter.change).fold(least, Change::max)
+        next.values
+            .changed_from(&self.values)
+            .map(|parameter| parameter.change)
+            .fold(least, Change::max)
     }
 }

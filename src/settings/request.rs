@@ -3,64 +3,10 @@
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
-use strum::{Display, EnumString, VariantArray, VariantNames};
 
 use crate::Size;
+use crate::demos::{Path, Precision};
 use crate::glsl::{Dialect, Profile};
-
-/// Which of a demo's two implementations draws it.
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    Default,
-    PartialEq,
-    Eq,
-    Serialize,
-    Deserialize,
-    Display,
-    EnumString,
-    VariantArray,
-    VariantNames,
-)]
-#[serde(rename_all = "lowercase")]
-#[strum(serialize_all = "lowercase")]
-pub enum Path {
-    /// The same picture, restructured for speed and for small GPUs.
-    #[default]
-    Fast,
-    /// The original's passes, formats, arithmetic and precision qualifiers.
-    Faithful,
-}
-
-/// The precision of fragment shaders' floats.
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    Default,
-    PartialEq,
-    Eq,
-    Serialize,
-    Deserialize,
-    Display,
-    EnumString,
-    VariantArray,
-    VariantNames,
-)]
-#[serde(rename_all = "lowercase")]
-#[strum(serialize_all = "lowercase")]
-pub enum Precision {
-    /// As declared on the faithful path; elsewhere highp, where the device has it.
-    #[default]
-    Auto,
-    /// As each shader declares.
-    Declared,
-    /// highp throughout.
-    High,
-    /// mediump throughout.
-    Medium,
-}
 
 /// The options of `retro-gles run`, as data. Whatever is left out takes its default.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -10,8 +10,8 @@ pub use crop::{Crop, Rectangle};
 
 use super::trial::{departure, tolerance_on};
 use super::{Case, Status, Trial};
+use crate::parameter::no_files;
 use crate::picture::{self, size_of};
-use crate::settings::no_files;
 use crate::{Gpu, Picture, Result, Settings, render};
 
 /// The loose metric averages over blocks of this many pixels a side.

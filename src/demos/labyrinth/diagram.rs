@@ -2,9 +2,9 @@
 //! notebook's. Its drawing code is lost, so the look is ours.
 
 use super::{COEFF, ORIGINAL, RAD1};
-use crate::demos::{Demo, Frame, Scene};
-use crate::gl::{Before, Draw, Gpu, Mesh, Program, Recipe, Target};
-use crate::{Result, Settings, Size};
+use crate::demos::{Demo, Frame, Scene, Setup};
+use crate::gl::{Draw, Gpu, LoadOp, Mesh, Program, ProgramDescriptor, Target};
+use crate::{Result, Size};
 
 const SIZE: Size = Size::new(ORIGINAL.size.width, 200);
 const COLUMNS: i32 = 21;
@@ -23,15 +23,14 @@ type Rectangle = ([f32; 4], [u8; 3]);
 
 /// `blue2d`: nearby walls make blue.
 pub fn blue() -> Scene {
-    let build = |gpu: &Gpu, settings: &Settings| Diagram::build(gpu, settings, 0.0);
+    let build = |gpu: &Gpu, setup: &Setup| Diagram::build(gpu, setup, 0.0);
     let about = "One row of cells by channel: blue rises near the red wall";
     finished(ORIGINAL.scene("channels-blue", about, build).offering(&[RAD1]))
 }
 
 /// `green2d`: and blue takes green away.
 pub fn green() -> Scene {
-    let build =
-        |gpu: &Gpu, settings: &Settings| Diagram::build(gpu, settings, settings.number(&COEFF));
+    let build = |gpu: &Gpu, setup: &Setup| Diagram::build(gpu, setup, setup.values.number(&COEFF));
     let about = "One row of cells by channel: blue takes green away";
     finished(ORIGINAL.scene("channels-green", about, build).offering(&[COEFF, RAD1]))
 }
@@ -46,13 +45,13 @@ struct Diagram {
 }
 
 impl Diagram {
-    fn build(gpu: &Gpu, settings: &Settings, coeff: f64) -> Result<Box<dyn Demo>> {
-        let recipe = Recipe::new("labyrinth/diagram.vert", "labyrinth/diagram.frag")
+    fn build(gpu: &Gpu, setup: &Setup, coeff: f64) -> Result<Box<dyn Demo>> {
+        let descriptor = ProgramDescriptor::new("labyrinth/diagram.vert", "labyrinth/diagram.frag")
             .attributes(&["position", "paint"]);
-        let (size, radius) = (settings.pixels(), settings.number(&RAD1) as i32);
+        let (size, radius) = (setup.pixels(), setup.values.number(&RAD1) as i32);
         let stage = |walls| mesh(gpu, size, &layout(size, |at| channels(at, walls, radius, coeff)));
         let stages = (0..STAGES as i32).map(stage).collect::<Result<_>>()?;
-        Ok(Box::new(Self { program: Program::new(gpu, &recipe)?, stages }))
+        Ok(Box::new(Self { program: Program::new(gpu, &descriptor)?, stages }))
     }
 }
 
@@ -60,7 +59,7 @@ impl Demo for Diagram {
     fn draw(&self, frame: &Frame, target: &Target) {
         // The notebook counts its frames from 1.
         let stage = frame.index.wrapping_add(1) / FRAMES_A_STAGE % STAGES;
-        let how = Draw { before: Before::Cleared([0.0, 0.0, 0.0, 1.0]), ..Draw::default() };
+        let how = Draw { load: LoadOp::Clear([0.0, 0.0, 0.0, 1.0]), ..Draw::default() };
         self.program.draw_with(how, &self.stages[stage as usize], target, &[]);
     }
 }

@@ -4,7 +4,7 @@ use super::Stepper;
 use super::plan::Growth;
 use super::world::{Action, World};
 use crate::demos::require_wide_floats;
-use crate::gl::{Blit, Gpu, Mesh, PingPong, Program, Recipe, Target, Texture};
+use crate::gl::{Blit, Gpu, Mesh, PingPong, Program, ProgramDescriptor, Target, Texture};
 use crate::{Grid, Result, Texels};
 
 pub struct PerPixel {
@@ -31,12 +31,12 @@ impl PerPixel {
         let searched = (2 * reach_x + 1) * (2 * reach_y + 1);
         let searching = world.plan.growth == Growth::Greenest;
         let step = world
-            .describe(Recipe::cover("labyrinth/step.frag"))
+            .describe(ProgramDescriptor::cover("labyrinth/step.frag"))
             .flag("SHADER_NOISE", world.shader_noise)
             .number("REACH_X", reach_x)
             .number("REACH_Y", reach_y)
             .constant("cellCount", size)
-            .inputs(&["cells", "field", "restarting", "resting"])
+            .uniforms(&["cells", "field", "restarting", "resting"])
             .cost(if searching { world.box_area() + 5 * searched as u32 } else { 6 });
         // Fewer texels a cell, where the canvas would not fit, give the same cells.
         let cell = world.plan.cell.min(gpu.capabilities().max_texture_size / size.longest());
@@ -55,9 +55,9 @@ impl Stepper for PerPixel {
     fn step(&mut self, action: Action) {
         let is = |this| f32::from(action == this).into();
         self.canvas.advance(|canvas, next| {
-            let inputs =
+            let uniforms =
                 [canvas.into(), (&self.field).into(), is(Action::Restart), is(Action::Rest)];
-            self.step.draw(&self.rectangle, next, &inputs);
+            self.step.draw(&self.rectangle, next, &uniforms);
         });
         self.blit.copy(self.canvas.current().texture(), &self.cells);
     }

@@ -5,7 +5,7 @@ use super::plan::Growth;
 use super::shades::{LEAST_GREEN, Shades};
 use super::world::{Action, SIDES, World};
 use crate::demos::stencil::{self, MAX_TAPS, Stencil, Tap};
-use crate::gl::{Gpu, PingPong, Recipe, Target, Texture};
+use crate::gl::{Gpu, PingPong, ProgramDescriptor, Target, Texture};
 use crate::{Result, Texels};
 
 /// The farthest that one pass reads.
@@ -41,7 +41,7 @@ impl PerCell {
     pub fn new(gpu: &Gpu, world: &World) -> Result<Self> {
         let start = world.start_state();
         let frontier =
-            world.describe(stencil::recipe("labyrinth/frontier.frag")).inputs(&["cells"]);
+            world.describe(stencil::descriptor("labyrinth/frontier.frag")).uniforms(&["cells"]);
         let taps = SIDES.into_iter().chain([("here", [0, 0])]);
         let taps: Vec<Tap> = taps.map(|(name, offset)| (name.into(), offset)).collect();
         let searching = world.plan.growth == Growth::Greenest;
@@ -88,11 +88,12 @@ impl Search {
     fn new(gpu: &Gpu, world: &World) -> Result<Self> {
         let shades = Shades::new(world);
         let [across, up] = shades.table.size().floats().map(f32::recip);
-        let rows = stencil::recipe("labyrinth/sweep.frag").inputs(&["summaries", "outskirts"]);
-        let columns = stencil::recipe("labyrinth/grow.frag")
+        let rows =
+            stencil::descriptor("labyrinth/sweep.frag").uniforms(&["summaries", "outskirts"]);
+        let columns = stencil::descriptor("labyrinth/grow.frag")
             .number("LEAST_GREEN", LEAST_GREEN)
             .define("SHADE_TEXEL", format_args!("vec2({across:?}, {up:?})"))
-            .inputs(&["summaries", "outskirts", "cells", "appeal", "shades"]);
+            .uniforms(&["summaries", "outskirts", "cells", "appeal", "shades"]);
         Ok(Self {
             frontier: Target::new(gpu, world.size())?,
             rows: Target::new(gpu, world.size())?,
@@ -108,13 +109,13 @@ impl Search {
         let outskirts = self.along_rows.sweep_outskirts(frontier);
         self.along_rows.near.draw(&self.rows, &[frontier.into(), outskirts.into()]);
         let outskirts = self.along_columns.sweep_outskirts(rows);
-        let inputs = [rows, outskirts, cells, &self.appeal, &self.shades].map(Into::into);
-        self.along_columns.near.draw(next, &inputs);
+        let uniforms = [rows, outskirts, cells, &self.appeal, &self.shades].map(Into::into);
+        self.along_columns.near.draw(next, &uniforms);
     }
 }
 
 impl Sweep {
-    fn new(gpu: &Gpu, world: &World, axis: usize, near: Recipe) -> Result<Self> {
+    fn new(gpu: &Gpu, world: &World, axis: usize, near: ProgramDescriptor) -> Result<Self> {
         let radius = world.reach[axis].max(world.counted_radius());
         let tap = |away: i32| {
             let name = if away == 0 { "here".into() } else { format!("at{}", away + radius) };
@@ -122,14 +123,14 @@ impl Sweep {
         };
         let (inner, outer): (Vec<Tap>, Vec<Tap>) =
             (-radius..=radius).map(tap).partition(|(_, offset)| offset[axis].abs() <= NEAR);
-        let pass = |recipe, taps: &[Tap], has_outskirts| {
-            let recipe = world.describe(recipe).number("REACH", world.reach[axis]);
-            Stencil::new(gpu, recipe.flag("HAS_OUTSKIRTS", has_outskirts), world.size(), taps)
+        let pass = |descriptor, taps: &[Tap], has_outskirts| {
+            let descriptor = world.describe(descriptor).number("REACH", world.reach[axis]);
+            Stencil::new(gpu, descriptor.flag("HAS_OUTSKIRTS", has_outskirts), world.size(), taps)
         };
         let mut outskirts = None;
         if !outer.is_empty() {
-            let recipe = stencil::recipe("labyrinth/sweep.frag").inputs(&["summaries"]);
-            outskirts = Some((pass(recipe, &outer, false)?, Target::new(gpu, world.size())?));
+            let descriptor = stencil::descriptor("labyrinth/sweep.frag").uniforms(&["summaries"]);
+            outskirts = Some((pass(descriptor, &outer, false)?, Target::new(gpu, world.size())?));
         }
         Ok(Self { near: pass(near, &inner, outskirts.is_some())?, outskirts })
     }

@@ -5,6 +5,7 @@ mod faithful;
 mod fast;
 mod lit;
 mod noise;
+mod noise_free;
 mod plan;
 mod shades;
 mod world;
@@ -15,10 +16,11 @@ use self::lit::Lit;
 use self::plan::{Growth, PLANS, Plan};
 use self::world::{Action, World};
 use super::scene::Original;
-use super::{Demo, Frame, NoiseSource, Scene, check_state_size};
-use crate::gl::{Before, Blit, Draw, Gpu, Target};
-use crate::settings::{Change, FileKind, Kind, Parameter, Path, Value};
-use crate::{Result, Settings, Size, Texels};
+use super::{Demo, Frame, NoiseFreeChecks, NoiseSource, Path, Scene, Setup, check_state_size};
+use crate::gl::{Blit, Draw, Gpu, LoadOp, Target};
+use crate::parameter::{Change, FileKind, Kind, Parameter, Value};
+use crate::tolerance::{Tolerance, Tolerances};
+use crate::{Result, Size, Texels};
 
 const ORIGINAL: Original = Original {
     demo: "labyrinth",
@@ -58,7 +60,7 @@ const NOISE: Parameter = Parameter::new(
 
 pub fn scenes() -> Vec<Scene> {
     let scene = |plan: &'static Plan| {
-        let build = move |gpu: &Gpu, settings: &Settings| Labyrinth::build(gpu, settings, plan);
+        let build = move |gpu: &Gpu, setup: &Setup| Labyrinth::build(gpu, setup, plan);
         let scene = ORIGINAL.scene(plan.name, plan.about, build).offering(plan.parameters);
         let scene = Scene { size: plan.size, ..scene };
         if plan.growth == Growth::None { scene } else { scene.animated(plan.period * 3 / 4) }
@@ -67,7 +69,10 @@ pub fn scenes() -> Vec<Scene> {
     // In the notebook, a diagram leads up to each of the last two shaders.
     scenes.insert(scenes.len() - 2, diagram::blue());
     scenes.insert(scenes.len() - 1, diagram::green());
-    scenes
+    // Red is the wall. A green that is halfway between two levels may round either way.
+    let tolerances =
+        |_: &_| Tolerances::always(Tolerance { levels: [0, 1, 1], ..Tolerance::EXACT });
+    scenes.into_iter().map(|scene| scene.within(tolerances)).collect()
 }
 
 /// What differs between the paths.
@@ -92,19 +97,19 @@ struct Labyrinth {
 }
 
 impl Labyrinth {
-    fn build(gpu: &Gpu, settings: &Settings, plan: &'static Plan) -> Result<Box<dyn Demo>> {
-        let world = World::new(gpu, settings, plan)?;
-        let stepper: Box<dyn Stepper> = match settings.path {
+    fn build(gpu: &Gpu, setup: &Setup, plan: &'static Plan) -> Result<Box<dyn Demo>> {
+        let world = World::new(gpu, setup, plan)?;
+        let stepper: Box<dyn Stepper> = match setup.path {
             Path::Faithful => Box::new(faithful::PerPixel::new(gpu, &world)?),
             Path::Fast => Box::new(fast::PerCell::new(gpu, &world)?),
         };
-        let (points, pixels) = (settings.size.floats(), settings.pixels().floats());
+        let (points, pixels) = (setup.size.floats(), setup.pixels().floats());
         let whole = world.size().map(|cells| cells * plan.cell).floats();
         let [width, height] = [0, 1].map(|axis| points[axis] / whole[axis]);
         // At scale 1.5 a pixel's centre can lie on a cell's edge: tip it the same way everywhere.
         let crop = [width / pixels[0] / 64.0, height / pixels[1] / 64.0, width, height];
         let cell = [0, 1].map(|axis| plan.cell as f32 * pixels[axis] / points[axis]);
-        let lit_at_start = Lit::at_start(&world).filter(|_| settings.path == Path::Fast);
+        let lit_at_start = Lit::at_start(&world).filter(|_| setup.path == Path::Fast);
         Ok(Box::new(Self {
             world,
             stepper,
@@ -130,14 +135,14 @@ impl Demo for Labyrinth {
 
     fn draw(&self, _: &Frame, target: &Target) {
         let how = self.lit.map_or_else(Draw::default, |lit| Draw {
-            before: Before::Cleared([0.0, 0.0, 0.0, 1.0]),
+            load: LoadOp::Clear([0.0, 0.0, 0.0, 1.0]),
             only_part: Some(lit.pixels(self.cell, target.size())),
             ..Draw::default()
         });
         self.blit.crop_with(how, self.stepper.cells().texture(), self.crop, target);
     }
 
-    fn remembers_parameters(&self) -> bool {
+    fn remembers(&self, _: &Parameter) -> bool {
         true
     }
 
@@ -150,6 +155,10 @@ impl Demo for Labyrinth {
         self.stepper.restore(state);
         self.lit = None;
         Ok(())
+    }
+
+    fn noise_free_checks(&self) -> Option<&dyn NoiseFreeChecks> {
+        Some(&self.world)
     }
 
     fn rule(&self, frame: &Frame, before: &Texels) -> Option<Texels> {

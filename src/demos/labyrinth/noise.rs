@@ -1,21 +1,21 @@
 //! The random field. A value is (random − 0.5) × 2^24: all that a 32-bit float holds of it.
 
 use super::NOISE;
-use crate::demos::{NoiseSource, require_wide_floats};
-use crate::gl::{Gpu, Recipe, Target};
-use crate::settings::Value;
-use crate::{Grid, Result, Settings, Size, Texels, picture};
+use crate::demos::{NoiseSource, Setup, require_wide_floats};
+use crate::gl::{Gpu, ProgramDescriptor, Target};
+use crate::parameter::Value;
+use crate::{Grid, Result, Size, Texels, picture};
 
 /// The field that Chromium computed for the recorded pictures.
 const RECORDED: &[u8] = include_bytes!("../../../tests/originals/labyrinth-noise.png");
 const ONE: f32 = (1 << 24) as f32;
 
-pub fn field(gpu: &Gpu, settings: &Settings, cells: Size) -> Result<Grid<u32>> {
-    if let Value::Picture(_, file) = settings.value(&NOISE) {
+pub fn field(gpu: &Gpu, setup: &Setup, cells: Size) -> Result<Grid<u32>> {
+    if let Value::Picture(_, file) = setup.values.get(&NOISE) {
         let tile = decode(&picture::to_texels(file));
         return Ok(Grid::from_fn(cells, |x, y| *tile.wrapped(x.into(), y.into())));
     }
-    if settings.choice(&NOISE) == Some(NoiseSource::Shader) {
+    if setup.values.choice(&NOISE) == Some(NoiseSource::Shader) {
         return drawn(gpu, cells);
     }
     let recorded = decode(&picture::to_texels(&picture::decode("the recorded noise", RECORDED)?));
@@ -43,6 +43,6 @@ fn hash(x: u32, y: u32) -> u32 {
 
 fn drawn(gpu: &Gpu, cells: Size) -> Result<Grid<u32>> {
     require_wide_floats(gpu, "noise=shader", "its hash comes out as zeros; use noise=host")?;
-    let recipe = Recipe::cover("labyrinth/noise.frag").constant("cellCount", cells);
-    Ok(decode(&Target::drawn(gpu, cells, &recipe, &[])?.read()?))
+    let descriptor = ProgramDescriptor::cover("labyrinth/noise.frag").constant("cellCount", cells);
+    Ok(decode(&Target::drawn(gpu, cells, &descriptor, &[])?.read()?))
 }

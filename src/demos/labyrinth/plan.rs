@@ -2,7 +2,7 @@
 
 use super::{COEFF, NOISE, ORIGINAL, RAD1, RAD2};
 use crate::Size;
-use crate::settings::Parameter;
+use crate::parameter::Parameter;
 
 pub struct Plan {
     pub name: &'static str,

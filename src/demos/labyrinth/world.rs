@@ -2,9 +2,9 @@
 
 use super::plan::{Green, Growth, Measure, Plan};
 use super::{COEFF, NOISE, RAD1, RAD2, noise};
-use crate::demos::NoiseSource;
-use crate::gl::{Gpu, Recipe};
-use crate::{Grid, Result, Settings, Size, Texels};
+use crate::demos::{NoiseSource, Setup};
+use crate::gl::{Gpu, ProgramDescriptor};
+use crate::{Grid, Result, Size, Texels};
 
 /// Of every `GRID_PERIOD` rows or columns, the first `GRID_GAP` lie between the grid's lines.
 const GRID_PERIOD: u32 = 8;
@@ -14,7 +14,7 @@ const FLOOD_INTERVAL: u32 = 20;
 pub const SIDES: [(&str, [i32; 2]); 4] =
     [("east", [1, 0]), ("north", [0, 1]), ("west", [-1, 0]), ("south", [0, -1])];
 
-type Cell = (u32, u32);
+pub type Cell = (u32, u32);
 
 /// What a frame does.
 #[derive(Clone, Copy, PartialEq)]
@@ -26,6 +26,8 @@ pub enum Action {
 
 pub struct World {
     pub plan: &'static Plan,
+    /// The picture's size, in points.
+    pub points: Size,
     pub noise: Grid<u32>,
     pub shader_noise: bool,
     pub start: Vec<Cell>,
@@ -36,21 +38,22 @@ pub struct World {
 }
 
 impl World {
-    pub fn new(gpu: &Gpu, settings: &Settings, plan: &'static Plan) -> Result<Self> {
-        let size = settings.size.map(|points| points.div_ceil(plan.cell));
+    pub fn new(gpu: &Gpu, setup: &Setup, plan: &'static Plan) -> Result<Self> {
+        let size = setup.size.map(|points| points.div_ceil(plan.cell));
         gpu.capabilities().check_size(size)?;
         // Round a tiny torus a cell would meet itself, and lose the tie for ever.
-        let reach = |side: u32| (settings.number(&RAD2) as i32).min(side as i32 - 1);
+        let reach = |side: u32| (setup.values.number(&RAD2) as i32).min(side as i32 - 1);
         let mut world = Self {
             plan,
-            noise: noise::field(gpu, settings, size)?,
-            shader_noise: settings.choice(&NOISE) == Some(NoiseSource::Shader),
+            points: setup.size,
+            noise: noise::field(gpu, setup, size)?,
+            shader_noise: setup.values.choice(&NOISE) == Some(NoiseSource::Shader),
             start: Vec::new(),
-            crowd_radius: settings.number(&RAD1) as i32,
+            crowd_radius: setup.values.number(&RAD1) as i32,
             reach: [reach(size.width), reach(size.height)],
-            coeff: settings.number(&COEFF) as f32,
+            coeff: setup.values.number(&COEFF) as f32,
         };
-        world.start = world.nearest_fertile(world.disc(settings.size));
+        world.start = world.nearest_fertile(world.disc(setup.size));
         Ok(world)
     }
 
@@ -74,9 +77,9 @@ impl World {
     }
 
     /// Tells a shader the scene's rule.
-    pub fn describe<'a>(&self, recipe: Recipe<'a>) -> Recipe<'a> {
+    pub fn describe<'a>(&self, descriptor: ProgramDescriptor<'a>) -> ProgramDescriptor<'a> {
         let Plan { growth, green, crowding, blue, .. } = *self.plan;
-        recipe
+        descriptor
             .flag("FLOOD", growth == Growth::Flood)
             .flag("SEARCH", growth == Growth::Greenest)
             .flag("CROWDING", crowding)
@@ -134,10 +137,7 @@ impl World {
             let touches = !is_wall((x, y)) && self.sides((x, y)).into_iter().any(is_wall);
             touches.then_some(cells[(x, y)][1])
         });
-        let line = || -self.counted_radius()..=self.counted_radius();
-        let in_row = Grid::from_fn(self.size(), |x, y| {
-            line().filter(|&dx| is_wall(self.moved((x, y), [dx, 0]))).count() as u32
-        });
+        let nearby = self.walls_nearby(cells);
         Grid::from_fn(self.size(), |x, y| {
             let [mut red, mut green, mut blue, alpha] = cells[(x, y)];
             let loses_to = |own: u8, [dx, dy]: [i32; 2]| {
@@ -148,7 +148,7 @@ impl World {
             if frontier[(x, y)].is_some_and(|own| self.plan.growth == Growth::Flood || wins(own)) {
                 red = 255;
             }
-            let walls = line().map(|dy| in_row[self.moved((x, y), [0, dy])]).sum();
+            let walls = nearby[(x, y)];
             if self.plan.crowding {
                 green = self.green((x, y), walls);
             }
@@ -156,6 +156,18 @@ impl World {
                 blue = self.blue(walls);
             }
             [red, green, blue, alpha]
+        })
+    }
+
+    /// How many walls the box around each cell holds.
+    pub fn walls_nearby(&self, cells: &Texels) -> Grid<u32> {
+        let is_wall = |cell| cells[cell][0] == 255;
+        let line = || -self.counted_radius()..=self.counted_radius();
+        let in_row = Grid::from_fn(self.size(), |x, y| {
+            line().filter(|&dx| is_wall(self.moved((x, y), [dx, 0]))).count() as u32
+        });
+        Grid::from_fn(self.size(), |x, y| {
+            line().map(|dy| in_row[self.moved((x, y), [0, dy])]).sum()
         })
     }
 
@@ -175,7 +187,7 @@ impl World {
         self.size().wrap(i64::from(x) + i64::from(dx), i64::from(y) + i64::from(dy))
     }
 
-    fn sides(&self, cell: Cell) -> [Cell; 4] {
+    pub fn sides(&self, cell: Cell) -> [Cell; 4] {
         SIDES.map(|(_, offset)| self.moved(cell, offset))
     }
 

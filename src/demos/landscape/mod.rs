@@ -5,10 +5,11 @@ mod lattice;
 use strum::VariantNames;
 
 use super::scene::Original;
-use super::{Demo, Frame, NoiseSource, Scene, require_wide_floats};
-use crate::gl::{Before, Draw, Gpu, Mesh, Program, Recipe, Target, Texture};
-use crate::settings::{Change, Kind, Parameter, Path, Value};
-use crate::{Result, Settings, Size};
+use super::{Demo, Frame, NoiseSource, Path, Scene, Setup, require_wide_floats};
+use crate::gl::{Draw, Gpu, LoadOp, Mesh, Program, ProgramDescriptor, Target, Texture};
+use crate::parameter::{Change, Kind, Parameter, Value};
+use crate::tolerance::{Tolerance, Tolerances};
+use crate::{Result, Size};
 
 const ORIGINAL: Original = Original {
     demo: "landscape",
@@ -31,6 +32,8 @@ enum Subject {
     Ground(Octaves),
 }
 
+/// The strip in which the terrain's normals are rounding noise, on which no two drivers agree.
+const HORIZON: [f64; 2] = [0.35, 0.6];
 const WHOLE: [[f32; 2]; 2] = [[0.0; 2], [1.0; 2]];
 
 impl Subject {
@@ -87,7 +90,7 @@ const STEEP: View =
 
 pub fn scenes() -> Vec<Scene> {
     let scene = |name, about, subject| {
-        let build = move |gpu: &Gpu, settings: &Settings| Landscape::build(gpu, settings, subject);
+        let build = move |gpu: &Gpu, setup: &Setup| Landscape::build(gpu, setup, subject);
         let scene = ORIGINAL.scene(name, about, build);
         if matches!(subject, Subject::Ball { .. }) { scene } else { scene.offering(&[NOISE]) }
     };
@@ -96,11 +99,18 @@ pub fn scenes() -> Vec<Scene> {
             "fbm",
             "Hills from above; its nine octaves are all the first",
             Subject::Ground(Octaves::Stuck),
-        ),
+        )
+        .within(|_| Tolerances::smooth(Tolerance::new(8, 0.1, 0.1))),
         scene("noise", "The value noise that the hills are made of", Subject::Noise),
         scene("sphere", "A ray-marched ball, unlit", Subject::Ball { shaded: false }),
         scene("diffuse", "The ball under a lamp", Subject::Ball { shaded: true }),
-        scene("terrain", "One octave of hills, out to the horizon", Subject::Ground(Octaves::One)),
+        scene("terrain", "One octave of hills, out to the horizon", Subject::Ground(Octaves::One))
+            .within(|_| {
+                Tolerances::smooth(Tolerance {
+                    masked: Some(HORIZON),
+                    ..Tolerance::new(8, 0.05, 0.1)
+                })
+            }),
         scene(
             "fbm-octaves",
             "The nine octaves that the notebook meant",
@@ -113,40 +123,36 @@ struct Landscape {
     program: Program,
     rectangle: Mesh,
     lattice: Option<Texture>,
-    before: Before,
+    load: LoadOp,
 }
 
 impl Landscape {
-    fn build(gpu: &Gpu, settings: &Settings, subject: Subject) -> Result<Box<dyn Demo>> {
-        let faithful = settings.path == Path::Faithful;
-        let shader_noise = settings.choice(&NOISE) == Some(NoiseSource::Shader);
+    fn build(gpu: &Gpu, setup: &Setup, subject: Subject) -> Result<Box<dyn Demo>> {
+        let faithful = setup.path == Path::Faithful;
+        let shader_noise = setup.values.choice(&NOISE) == Some(NoiseSource::Shader);
         if shader_noise {
             require_wide_floats(gpu, "noise=shader", "its hash overflows; use noise=host")?;
         }
         if subject == Subject::Ground(Octaves::Nine) {
             require_wide_floats(gpu, "fbm-octaves", "its finest octaves fall between them")?;
         }
-        let recipe = match subject {
-            Subject::Noise => noise_recipe(settings.pixels()),
-            _ => march_recipe(gpu, settings, subject)?,
+        let descriptor = match subject {
+            Subject::Noise => noise_descriptor(setup.pixels()),
+            _ => march_descriptor(gpu, setup, subject)?,
         };
-        let [first, last] = if faithful { WHOLE } else { subject.bounds(settings.pixels()) };
+        let [first, last] = if faithful { WHOLE } else { subject.bounds(setup.pixels()) };
         let needs_lattice = !shader_noise && !matches!(subject, Subject::Ball { .. });
-        let recipe = recipe
+        let descriptor = descriptor
             .flag("FAITHFUL", faithful)
             .flag("SHADER_NOISE", shader_noise)
             .number("LATTICE_SIDE", lattice::SIDE)
             .constant("zoom", 1.0)
             .spanning(last[0] - first[0])
-            .inputs(if needs_lattice { &["lattice"] } else { &[] });
+            .uniforms(if needs_lattice { &["lattice"] } else { &[] });
         Ok(Box::new(Self {
-            program: Program::new(gpu, &recipe)?,
+            program: Program::new(gpu, &descriptor)?,
             rectangle: Mesh::rectangles(gpu, &[(first, last, [])])?,
-            before: if [first, last] == WHOLE {
-                Before::Covered
-            } else {
-                Before::Cleared([0.0; 4])
-            },
+            load: if [first, last] == WHOLE { LoadOp::DontCare } else { LoadOp::Clear([0.0; 4]) },
             lattice: needs_lattice.then(|| lattice::texture(gpu)).transpose()?,
         }))
     }
@@ -154,24 +160,30 @@ impl Landscape {
 
 impl Demo for Landscape {
     fn draw(&self, _: &Frame, target: &Target) {
-        let how = Draw { before: self.before, ..Draw::default() };
+        let how = Draw { load: self.load, ..Draw::default() };
         let lattice = self.lattice.as_ref().map(Into::into);
         self.program.draw_with(how, &self.rectangle, target, lattice.as_slice());
     }
 }
 
-fn noise_recipe(pixels: Size) -> Recipe<'static> {
+fn noise_descriptor(pixels: Size) -> ProgramDescriptor<'static> {
     // The notebook divides both coordinates by the width, and then stretches x again.
     let plane = [0.0, 0.0, 8.0 * pixels.aspect(), 8.0 / pixels.aspect()];
-    Recipe::new("landscape/view.vert", "landscape/noise.frag").constant("plane", plane).cost(10)
+    ProgramDescriptor::new("landscape/view.vert", "landscape/noise.frag")
+        .constant("plane", plane)
+        .cost(10)
 }
 
-fn march_recipe(gpu: &Gpu, settings: &Settings, subject: Subject) -> Result<Recipe<'static>> {
+fn march_descriptor(
+    gpu: &Gpu,
+    setup: &Setup,
+    subject: Subject,
+) -> Result<ProgramDescriptor<'static>> {
     let octaves = if let Subject::Ground(octaves) = subject { Some(octaves) } else { None };
     let many_octaves = matches!(octaves, Some(Octaves::Stuck | Octaves::Nine));
     let octave_count: u8 = if many_octaves { 9 } else { 1 };
     let view = if many_octaves { STEEP } else { LEVEL };
-    let fragment = match (settings.path, octaves) {
+    let fragment = match (setup.path, octaves) {
         (Path::Fast, None) => "landscape/fast_ball.frag",
         (Path::Fast, Some(_)) => "landscape/fast_ground.frag",
         (Path::Faithful, _) => {
@@ -184,9 +196,9 @@ fn march_recipe(gpu: &Gpu, settings: &Settings, subject: Subject) -> Result<Reci
         }
     };
     // The notebook aims through each pixel's top left corner.
-    let (aspect, half_pixel) = (settings.pixels().aspect(), 0.5 / settings.pixels().height as f32);
+    let (aspect, half_pixel) = (setup.pixels().aspect(), 0.5 / setup.pixels().height as f32);
     let plane = [-0.5 * aspect - half_pixel, view.tilt - 0.5 - half_pixel, aspect, 1.0];
-    Ok(Recipe::new("landscape/view.vert", fragment)
+    Ok(ProgramDescriptor::new("landscape/view.vert", fragment)
         .flag("GROUND", octaves.is_some())
         .flag("SHADED", subject != Subject::Ball { shaded: false })
         .flag("MOVING_OCTAVES", octaves == Some(Octaves::Nine))

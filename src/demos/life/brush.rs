@@ -3,9 +3,9 @@
 use std::collections::btree_map::{BTreeMap, Entry};
 
 use super::ZOOM;
-use crate::demos::Frame;
+use crate::demos::{Frame, Setup};
 use crate::gl::Target;
-use crate::{Result, Settings, Size};
+use crate::{Result, Size};
 
 /// In points on the screen.
 const RADIUS: f64 = 6.0;
@@ -21,11 +21,11 @@ pub type Poke = ((u32, u32), usize, u8);
 pub fn stroke(
     from: [f32; 2],
     frame: &Frame,
-    settings: &Settings,
+    setup: &Setup,
     cell_under: impl Fn([f32; 2]) -> Option<[i64; 2]>,
 ) -> Vec<(u32, u32)> {
-    let (size, on_screen) = (settings.pixels(), RADIUS * settings.scale);
-    let radius = (on_screen / settings.number(&ZOOM)).max(2.0) as i64;
+    let (size, on_screen) = (setup.pixels(), RADIUS * setup.scale);
+    let radius = (on_screen / setup.values.number(&ZOOM)).max(2.0) as i64;
     let way = [0, 1].map(|axis| frame.pointer.position[axis] - from[axis]);
     let dabs = (2.0 * way[0].hypot(way[1]) / on_screen as f32).ceil().clamp(1.0, MOST_DABS);
     let centres = (0..=dabs as u32)

@@ -1,9 +1,10 @@
 //! The original's way: a texel a cell, nine fetches a step.
 
-use super::{Cells, Look, brush, rule, show_recipe};
-use crate::gl::{Gpu, Mesh, PingPong, Program, Recipe, Target, Texture};
+use super::{Cells, Look, brush, rule, show_descriptor};
+use crate::demos::Path;
+use crate::gl::{Gpu, Mesh, PingPong, Program, ProgramDescriptor, Target, Texture};
 use crate::glsl::Precision;
-use crate::settings::{Change, Kind, Parameter, Path, Value};
+use crate::parameter::{Change, Kind, Parameter, Value};
 use crate::{Result, Texels};
 
 pub const VFRACT: Parameter = Parameter::new(
@@ -23,16 +24,16 @@ pub struct PerCell {
 
 impl PerCell {
     pub fn new(gpu: &Gpu, start: &Texels, look: Look, vfract: Precision) -> Result<Self> {
-        let step = Recipe::cover("life/step.frag")
+        let step = ProgramDescriptor::cover("life/step.frag")
             .number("EMBER_COOLING", rule::EMBER_COOLING)
             .define("VFRACT", vfract)
             // Half floats need no help to round as they do.
             .flag("AS_HALF", vfract == Precision::Medium && gpu.has_wide_floats())
             .flag("AS_FIXED", vfract == Precision::Low)
             .constant("gridSize", start.size())
-            .inputs(&["cells"])
+            .uniforms(&["cells"])
             .cost(9);
-        let show = show_recipe(Path::Faithful, look).inputs(&["cells", "picture"]);
+        let show = show_descriptor(Path::Faithful, look).uniforms(&["cells", "picture"]);
         Ok(Self {
             cells: PingPong::new(gpu, start)?,
             step: Program::new(gpu, &step)?,

@@ -15,12 +15,13 @@ use self::reveal::PICTURE;
 use self::start::{DENSITY, START};
 use self::view::{SMOOTH, View, ZOOM};
 use super::scene::Original;
-use super::{Demo, Frame, Reaction, Scene, check_state_size};
-use crate::gl::{Gpu, Recipe, Target, Texture};
+use super::{Demo, Frame, Path, Reaction, Scene, Setup, check_state_size};
+use crate::gl::{Gpu, ProgramDescriptor, Target, Texture};
 use crate::glsl::Precision;
+use crate::parameter::Parameter;
 use crate::pointer::Gesture;
-use crate::settings::Path;
-use crate::{Result, Settings, Size, Texels};
+use crate::tolerance::{Tolerance, Tolerances};
+use crate::{Result, Size, Texels};
 
 const ORIGINAL: Original = Original {
     demo: "life",
@@ -38,15 +39,19 @@ enum Look {
 }
 
 impl Look {
-    fn describe(self, recipe: Recipe) -> Recipe {
-        recipe.flag("RAW", self == Self::Raw).flag("REVEAL", self == Self::Reveal)
+    fn describe(self, descriptor: ProgramDescriptor) -> ProgramDescriptor {
+        descriptor.flag("RAW", self == Self::Raw).flag("REVEAL", self == Self::Reveal)
     }
 }
 
 pub fn scenes() -> Vec<Scene> {
     let scene = |name, about, look, view: view::Builder| {
-        let build = move |gpu: &Gpu, settings: &Settings| Life::build(gpu, settings, look, view);
-        ORIGINAL.scene(name, about, build).animated(100)
+        let build = move |gpu: &Gpu, setup: &Setup| Life::build(gpu, setup, look, view);
+        ORIGINAL.scene(name, about, build).animated(100).within(match look {
+            Look::Raw => |_| Tolerances::always(Tolerance::EXACT),
+            // lowp colours round by a level.
+            Look::Fire | Look::Reveal => |_| Tolerances::always(Tolerance::new(1, 0.0, 0.0)),
+        })
     };
     let flat = [START, DENSITY, ZOOM, SMOOTH, VFRACT];
     vec![
@@ -90,23 +95,18 @@ struct Life {
 }
 
 impl Life {
-    fn build(
-        gpu: &Gpu,
-        settings: &Settings,
-        look: Look,
-        view: view::Builder,
-    ) -> Result<Box<dyn Demo>> {
-        let start = start::cells(settings)?.map(|&alive| [0, 255 * u8::from(alive), 0, 255]);
-        let vfract = settings.choice(&VFRACT).unwrap_or(Precision::High);
+    fn build(gpu: &Gpu, setup: &Setup, look: Look, view: view::Builder) -> Result<Box<dyn Demo>> {
+        let start = start::cells(setup)?.map(|&alive| [0, 255 * u8::from(alive), 0, 255]);
+        let vfract = setup.values.choice(&VFRACT).unwrap_or(Precision::High);
         Ok(Box::new(Self {
             size: start.size(),
             // The packed cells have no `vfract` to get wrong.
-            cells: match (settings.path, vfract) {
+            cells: match (setup.path, vfract) {
                 (Path::Fast, Precision::High) => Box::new(packed::Packed::new(gpu, &start, look)?),
                 _ => Box::new(faithful::PerCell::new(gpu, &start, look, vfract)?),
             },
-            picture: (look == Look::Reveal).then(|| reveal::picture(gpu, settings)).transpose()?,
-            view: view(gpu, settings)?,
+            picture: (look == Look::Reveal).then(|| reveal::picture(gpu, setup)).transpose()?,
+            view: view(gpu, setup)?,
         }))
     }
 }
@@ -121,25 +121,28 @@ impl Demo for Life {
         self.view.draw(frame, target, |canvas| self.cells.show(picture, canvas));
     }
 
+    fn remembers(&self, parameter: &Parameter) -> bool {
+        *parameter == VFRACT
+    }
+
     fn needs_depth(&self) -> bool {
         matches!(self.view, View::Torus { .. })
     }
 
-    fn react(
-        &mut self,
-        gesture: Gesture,
-        frame: &Frame,
-        settings: &mut Settings,
-    ) -> Result<Reaction> {
-        let zoom = settings.number(&ZOOM);
+    fn react(&mut self, gesture: Gesture, frame: &Frame, setup: &mut Setup) -> Result<Reaction> {
+        let zoom = setup.values.number(&ZOOM);
         match gesture {
             Gesture::Zoom(notches) => {
-                settings.set_number(&ZOOM, zoom + f64::from(notches));
-                Ok(if settings.number(&ZOOM) == zoom { Reaction::None } else { Reaction::Tuned })
+                setup.values.set_number(&ZOOM, zoom + f64::from(notches));
+                Ok(if setup.values.number(&ZOOM) == zoom {
+                    Reaction::None
+                } else {
+                    Reaction::Tuned
+                })
             }
             Gesture::Drag { from } => {
                 let cell_under = |pixel| self.view.cell_under(frame, self.size, pixel);
-                let sown = brush::stroke(from, frame, settings, cell_under);
+                let sown = brush::stroke(from, frame, setup, cell_under);
                 self.cells.sow(&sown)?;
                 Ok(if sown.is_empty() { Reaction::None } else { Reaction::Edited })
             }
@@ -162,6 +165,6 @@ impl Demo for Life {
 }
 
 /// The display pass. On the fast path it draws only a palette.
-fn show_recipe(path: Path, look: Look) -> Recipe<'static> {
-    look.describe(Recipe::cover("life/show.frag")).flag("PALETTE", path == Path::Fast)
+fn show_descriptor(path: Path, look: Look) -> ProgramDescriptor<'static> {
+    look.describe(ProgramDescriptor::cover("life/show.frag")).flag("PALETTE", path == Path::Fast)
 }

@@ -1,10 +1,10 @@
 //! The fast way: 2×2 cells a texel, four fetches a step. `glsl_es/life/packed.glsl` has the layout.
 
 use super::rule::{self, EMBER_LEVELS};
-use super::{Cells, Look, brush, show_recipe};
+use super::{Cells, Look, brush, show_descriptor};
+use crate::demos::Path;
 use crate::demos::stencil::{self, Stencil};
-use crate::gl::{Gpu, Mesh, PingPong, Program, Recipe, Target, Texture};
-use crate::settings::Path;
+use crate::gl::{Gpu, Mesh, PingPong, Program, ProgramDescriptor, Target, Texture};
 use crate::{Grid, Result, Size, Texels};
 
 const ALIVE_BIT: u8 = 64;
@@ -29,12 +29,12 @@ pub struct Packed {
 impl Packed {
     pub fn new(gpu: &Gpu, start: &Texels, look: Look) -> Result<Self> {
         let size = start.size();
-        let show = Recipe::new("life/packed_show.vert", "life/packed_show.frag");
+        let show = ProgramDescriptor::new("life/packed_show.vert", "life/packed_show.frag");
         let show = look
             .describe(describe(gpu, show))
             .number("TILE", TILE)
             .constant("gridSize", size)
-            .inputs(&["cells", "palette", "picture", "origin"]);
+            .uniforms(&["cells", "palette", "picture", "origin"]);
         let skews = Size::new(1 + size.width % 2, 1 + size.height % 2).positions();
         Ok(Self {
             size,
@@ -65,13 +65,13 @@ impl Cells for Packed {
     fn show(&self, picture: Option<&Texture>, target: &Target) {
         let origin = [self.origin.0 as f32, self.origin.1 as f32];
         let texels = self.texels.current().texture();
-        let inputs = [
+        let uniforms = [
             texels.into(),
             self.palette.as_ref().map_or(texels, Target::texture).into(),
             picture.unwrap_or(texels).into(),
             origin.into(),
         ];
-        self.show.draw(&self.tiles, target, &inputs);
+        self.show.draw(&self.tiles, target, &uniforms);
     }
 
     fn state(&self) -> Result<Texels> {
@@ -106,8 +106,8 @@ fn is_software(gpu: &Gpu) -> bool {
 }
 
 /// Tells a shader what a cell's byte holds.
-fn describe<'a>(gpu: &Gpu, recipe: Recipe<'a>) -> Recipe<'a> {
-    recipe
+fn describe<'a>(gpu: &Gpu, descriptor: ProgramDescriptor<'a>) -> ProgramDescriptor<'a> {
+    descriptor
         .flag("SOFTWARE", is_software(gpu))
         .flag("HALF_FLOATS", !gpu.has_wide_mediump())
         .number("ALIVE_BIT", ALIVE_BIT)
@@ -124,8 +124,8 @@ fn byte_of((x, y): (u32, u32)) -> ((u32, u32), usize) {
 /// The colour of each byte, as the original's display pass has it.
 fn palette(gpu: &Gpu, look: Look) -> Result<Target> {
     let cells = Texture::new(gpu, &Grid::from_fn(Size::new(256, 1), |byte, _| decode(byte as u8)))?;
-    let recipe = show_recipe(Path::Fast, look).inputs(&["cells"]);
-    Target::drawn(gpu, cells.size(), &recipe, &[(&cells).into()])
+    let descriptor = show_descriptor(Path::Fast, look).uniforms(&["cells"]);
+    Target::drawn(gpu, cells.size(), &descriptor, &[(&cells).into()])
 }
 
 fn in_texels(cells: Size) -> Size {
@@ -134,18 +134,18 @@ fn in_texels(cells: Size) -> Size {
 
 /// A skew of 1 makes the pass for the last column or row of a side of odd length.
 fn step_pass(gpu: &Gpu, cells: Size, (skew_x, skew_y): (u32, u32)) -> Result<Stencil> {
-    let recipe = describe(gpu, stencil::recipe("life/packed_step.frag"))
+    let descriptor = describe(gpu, stencil::descriptor("life/packed_step.frag"))
         .define("SKEW_X", skew_x)
         .define("SKEW_Y", skew_y)
-        .inputs(&["cells"]);
+        .uniforms(&["cells"]);
     let reach = Size::new(2 + skew_x, 2 + skew_y).positions();
     let taps: Vec<_> = reach.map(|(x, y)| (format!("at{x}{y}"), [x as i32, y as i32])).collect();
     let torus = in_texels(cells);
     if (skew_x, skew_y) == (0, 0) {
-        return Stencil::new(gpu, recipe, torus, &taps);
+        return Stencil::new(gpu, descriptor, torus, &taps);
     }
     let on_seam = |x, y| x >= skew_x * (torus.width - 1) && y >= skew_y * (torus.height - 1);
-    Stencil::over(gpu, recipe.may_miss(), torus, &taps, on_seam)
+    Stencil::over(gpu, descriptor.may_miss(), torus, &taps, on_seam)
 }
 
 fn tiles(gpu: &Gpu, cells: Size) -> Result<Mesh> {

@@ -2,10 +2,10 @@
 
 use image::imageops::{self, FilterType};
 
-use crate::demos::{self, Frame};
+use crate::demos::{self, Frame, Path, Setup};
 use crate::gl::{Gpu, Target};
-use crate::settings::{Change, FileKind, Kind, Parameter, Value};
-use crate::{Picture, Pointer, Result, Settings, Size, picture};
+use crate::parameter::{Change, FileKind, Kind, Parameter, Value, Values};
+use crate::{Picture, Pointer, Result, Size, picture};
 
 pub const PICTURE: Parameter = Parameter::new(
     "picture",
@@ -16,22 +16,24 @@ pub const PICTURE: Parameter = Parameter::new(
 );
 
 /// At the grid's own size, so it fits on the GPU however large its file is.
-pub fn picture(gpu: &Gpu, settings: &Settings) -> Result<Target> {
-    match settings.value(&PICTURE) {
+pub fn picture(gpu: &Gpu, setup: &Setup) -> Result<Target> {
+    match setup.values.get(&PICTURE) {
         Value::Picture(_, picture) => {
-            Target::holding(gpu, &picture::to_texels(&filling(picture, settings.pixels())))
+            Target::holding(gpu, &picture::to_texels(&filling(picture, setup.pixels())))
         }
-        demo => first_frame(gpu, &demo.to_string(), settings),
+        demo => first_frame(gpu, &demo.to_string(), setup),
     }
 }
 
 /// Always from the fast path, so that both of Life's paths uncover the same picture.
-fn first_frame(gpu: &Gpu, demo: &str, life: &Settings) -> Result<Target> {
-    let mut settings = Settings::new(demos::find(demo, None)?);
-    (settings.size, settings.scale, settings.precision) = (life.size, life.scale, life.precision);
-    let target = Target::new(gpu, settings.pixels())?;
-    let frame = Frame { index: 0, time: settings.time, pointer: Pointer::default() };
-    settings.scene.build(&gpu.with_floats(settings.floats()), &settings)?.draw(&frame, &target);
+fn first_frame(gpu: &Gpu, demo: &str, life: &Setup) -> Result<Target> {
+    let scene = demos::find(demo, None)?;
+    let setup =
+        Setup { time: scene.time, path: Path::Fast, values: Values::default(), ..life.clone() };
+    let target = Target::new(gpu, setup.pixels())?;
+    let frame = Frame { index: 0, time: setup.time, pointer: Pointer::default() };
+    let floats = setup.precision.floats(setup.path, false);
+    scene.build(&gpu.with_floats(floats), &setup)?.draw(&frame, &target);
     Ok(target)
 }
 

@@ -3,8 +3,9 @@
 use strum::{EnumString, VariantNames};
 
 use super::noise;
-use crate::settings::{Change, FileKind, Kind, Parameter, Value};
-use crate::{Grid, Result, Settings};
+use crate::demos::Setup;
+use crate::parameter::{Change, FileKind, Kind, Parameter, Value};
+use crate::{Grid, Result};
 
 pub const START: Parameter = Parameter::new(
     "start",
@@ -28,18 +29,19 @@ enum Start {
     Soup,
 }
 
-pub fn cells(settings: &Settings) -> Result<Grid<bool>> {
-    let (size, draws) = (settings.pixels(), settings.draws());
-    match (settings.value(&START), settings.choice(&START)) {
+pub fn cells(setup: &Setup) -> Result<Grid<bool>> {
+    let (size, draws) = (setup.pixels(), &setup.draws);
+    match (setup.values.get(&START), setup.values.choice(&START)) {
         (Value::Pattern(name, pattern), _) => pattern.centred_on(name, size),
         (_, Some(Start::Soup)) => {
             // From the draws, so that `--seed` and `--random` each fix the soup.
             let seed =
                 draws.iter().fold(0, |seed: u64, draw| seed.rotate_left(21) ^ draw.to_bits());
-            let (mut random, density) = (fastrand::Rng::with_seed(seed), settings.number(&DENSITY));
+            let (mut random, density) =
+                (fastrand::Rng::with_seed(seed), setup.values.number(&DENSITY));
             Ok(Grid::from_fn(size, |_, _| random.f64() < density))
         }
         // Codea sets whole points, and Life then runs a pixel at a time.
-        _ => Ok(noise::start(settings.size, &draws).stretched(size)),
+        _ => Ok(noise::start(setup.size, draws).stretched(size)),
     }
 }

@@ -3,7 +3,7 @@
 use std::f32::consts::TAU;
 
 use crate::demos::Frame;
-use crate::gl::{Before, Draw, Gpu, Input, Mesh, Program, Recipe, Target, Texture};
+use crate::gl::{Draw, Gpu, LoadOp, Mesh, Program, ProgramDescriptor, Target, Texture, Uniform};
 use crate::{Result, Size};
 
 /// From the middle to the tube's centre line, and from that to the surface.
@@ -26,22 +26,22 @@ pub struct Torus {
 
 impl Torus {
     pub fn new(gpu: &Gpu, picture: Size) -> Result<Self> {
-        let recipe = Recipe::new("life/torus.vert", "life/torus.frag")
+        let descriptor = ProgramDescriptor::new("life/torus.vert", "life/torus.frag")
             .attributes(&["position", "normal", "onGrid"])
             .number("DISTANCE", DISTANCE)
             .number("REACH", RING + TUBE)
             .constant("lens", lens(picture))
-            .inputs(&["turn", "canvas"]);
+            .uniforms(&["turn", "canvas"]);
         // In a long, thin picture it is too small for a trial draw to find.
-        let recipe =
-            if (0.4..2.5).contains(&picture.aspect()) { recipe } else { recipe.may_miss() };
-        Ok(Self { program: Program::new(gpu, &recipe)?, mesh: mesh(gpu)? })
+        let descriptor =
+            if (0.4..2.5).contains(&picture.aspect()) { descriptor } else { descriptor.may_miss() };
+        Ok(Self { program: Program::new(gpu, &descriptor)?, mesh: mesh(gpu)? })
     }
 
     pub fn draw(&self, frame: &Frame, canvas: &Texture, target: &Target) {
-        let how = Draw { before: Before::Cleared(BACKGROUND), ..Draw::default() };
+        let how = Draw { load: LoadOp::Clear(BACKGROUND), ..Draw::default() };
         let turn = turn(frame);
-        let turn = Input::Mat3(std::array::from_fn(|index| turn[index / 3][index % 3]));
+        let turn = Uniform::Mat3(std::array::from_fn(|index| turn[index / 3][index % 3]));
         self.program.draw_with(how, &self.mesh, target, &[turn, canvas.into()]);
     }
 }

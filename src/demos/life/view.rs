@@ -1,10 +1,10 @@
 //! How the grid lies on the picture.
 
 use super::torus::{self, Torus};
-use crate::demos::Frame;
+use crate::demos::{Frame, Setup};
 use crate::gl::{Blit, Filter, Gpu, Sampling, Target};
-use crate::settings::{Change, Kind, Parameter, Value};
-use crate::{Result, Settings, Size};
+use crate::parameter::{Change, Kind, Parameter, Value};
+use crate::{Result, Size};
 
 pub const ZOOM: Parameter = Parameter::new(
     "zoom",
@@ -21,7 +21,7 @@ pub const SMOOTH: Parameter = Parameter::new(
     Change::Recompiles,
 );
 
-pub type Builder = fn(&Gpu, &Settings) -> Result<View>;
+pub type Builder = fn(&Gpu, &Setup) -> Result<View>;
 
 /// A canvas holds the coloured cells, a texel each.
 pub enum View {
@@ -39,21 +39,21 @@ pub enum View {
 }
 
 impl View {
-    pub fn flat(gpu: &Gpu, settings: &Settings) -> Result<Self> {
-        let zoom = settings.number(&ZOOM) as f32;
+    pub fn flat(gpu: &Gpu, setup: &Setup) -> Result<Self> {
+        let zoom = setup.values.number(&ZOOM) as f32;
         if zoom == 1.0 {
             return Ok(Self::Whole);
         }
         // From a cell's corner, so that no pixel's centre lies on the edge between two.
         let first = |side: f32| (0.5 * (side - side / zoom)).floor() / side;
-        let [left, bottom] = settings.pixels().floats().map(first);
+        let [left, bottom] = setup.pixels().floats().map(first);
         let part = [left, bottom, 1.0 / zoom, 1.0 / zoom];
-        Ok(Self::Magnified { canvas: canvas(gpu, settings)?, blit: Blit::new(gpu)?, part })
+        Ok(Self::Magnified { canvas: canvas(gpu, setup)?, blit: Blit::new(gpu)?, part })
     }
 
-    pub fn torus(gpu: &Gpu, settings: &Settings) -> Result<Self> {
-        let torus = Torus::new(gpu, settings.pixels())?;
-        Ok(Self::Torus { canvas: canvas(gpu, settings)?, torus })
+    pub fn torus(gpu: &Gpu, setup: &Setup) -> Result<Self> {
+        let torus = Torus::new(gpu, setup.pixels())?;
+        Ok(Self::Torus { canvas: canvas(gpu, setup)?, torus })
     }
 
     /// `show` draws the cells, a pixel each.
@@ -87,9 +87,9 @@ impl View {
     }
 }
 
-fn canvas(gpu: &Gpu, settings: &Settings) -> Result<Target> {
-    let canvas = Target::new(gpu, settings.pixels())?;
-    if settings.is_on(&SMOOTH) {
+fn canvas(gpu: &Gpu, setup: &Setup) -> Result<Target> {
+    let canvas = Target::new(gpu, setup.pixels())?;
+    if setup.values.is_on(&SMOOTH) {
         canvas.texture().set_sampling(Sampling { filter: Filter::Linear, ..Sampling::default() });
     }
     Ok(canvas)

@@ -1,9 +1,8 @@
 //! Where the sheet is seen from. The pointer moves these parameters, so a command can repeat it.
 
-use crate::Settings;
-use crate::demos::Frame;
+use crate::demos::{Frame, Setup};
+use crate::parameter::{Change, Kind, Parameter, Value};
 use crate::pointer::Gesture;
-use crate::settings::{Change, Kind, Parameter, Value};
 
 pub const TURN: Parameter = Parameter::new(
     "turn",
@@ -41,13 +40,13 @@ pub struct Camera {
 }
 
 impl Camera {
-    pub fn new(settings: &Settings) -> Self {
-        let (sine, cosine) = (settings.number(&TILT) - ORIGINAL_TILT).to_radians().sin_cos();
+    pub fn new(setup: &Setup) -> Self {
+        let (sine, cosine) = (setup.values.number(&TILT) - ORIGINAL_TILT).to_radians().sin_cos();
         let [sine, cosine] = [cosine + sine, cosine - sine].map(|sum| (ORIGINAL_SINE * sum) as f32);
         // Depth keeps its scale, so that zooming in clips nothing.
-        let zoom = settings.number(&ZOOM) as f32;
+        let zoom = setup.values.number(&ZOOM) as f32;
         let tilt = [zoom, 0.0, 0.0, 0.0, zoom * cosine, sine, 0.0, -zoom * sine, cosine];
-        Self { turn: settings.number(&TURN).to_radians(), tilt }
+        Self { turn: setup.values.number(&TURN).to_radians(), tilt }
     }
 
     /// About the sheet's upright, in radians.
@@ -57,19 +56,20 @@ impl Camera {
 }
 
 /// The near side of the sheet follows the pointer.
-pub fn steer(gesture: Gesture, frame: &Frame, settings: &mut Settings) {
+pub fn steer(gesture: Gesture, frame: &Frame, setup: &mut Setup) {
     match gesture {
         Gesture::Drag { from } => {
             let [right, up] = [0, 1].map(|axis| {
-                f64::from(frame.pointer.position[axis] - from[axis]) * DEGREES_A_POINT
-                    / settings.scale
+                f64::from(frame.pointer.position[axis] - from[axis]) * DEGREES_A_POINT / setup.scale
             });
-            let turn = (settings.number(&TURN) - right + 180.0).rem_euclid(360.0) - 180.0;
-            settings.set_number(&TURN, turn);
-            settings.set_number(&TILT, settings.number(&TILT) + up);
+            let turn = (setup.values.number(&TURN) - right + 180.0).rem_euclid(360.0) - 180.0;
+            setup.values.set_number(&TURN, turn);
+            setup.values.set_number(&TILT, setup.values.number(&TILT) + up);
         }
         Gesture::Zoom(notches) => {
-            settings.set_number(&ZOOM, settings.number(&ZOOM) * ZOOM_A_NOTCH.powf(notches.into()));
+            setup
+                .values
+                .set_number(&ZOOM, setup.values.number(&ZOOM) * ZOOM_A_NOTCH.powf(notches.into()));
         }
     }
 }

@@ -9,11 +9,12 @@ mod sparse;
 use self::camera::{Camera, TILT, TURN, ZOOM};
 use self::sparse::Sparse;
 use super::scene::Original;
-use super::{Demo, Frame, Reaction, Scene};
-use crate::gl::{Before, Draw, Gpu, Input, Mesh, Program, Recipe, Target};
+use super::{Demo, Frame, Path, Reaction, Scene, Setup};
+use crate::gl::{Draw, Gpu, LoadOp, Mesh, Program, ProgramDescriptor, Target, Uniform};
+use crate::parameter::{Change, Kind, Parameter, Value};
 use crate::pointer::Gesture;
-use crate::settings::{Change, Kind, Parameter, Path, Value};
-use crate::{Result, Settings, Size};
+use crate::tolerance::{Tolerance, Tolerances};
+use crate::{Result, Size};
 
 const ORIGINAL: Original = Original {
     demo: "perlin_mesh",
@@ -29,13 +30,18 @@ const ANTIALIAS: Parameter = Parameter::new(
     Change::Recompiles,
 );
 /// The page behind the transparent canvas.
-const WHITE: Before = Before::Cleared([1.0; 4]);
+const WHITE: LoadOp = LoadOp::Clear([1.0; 4]);
 /// The standard pattern of four samples, in pixels from the centre.
 const SAMPLES: [[f32; 2]; 4] = [[-0.125, -0.375], [0.375, -0.125], [-0.375, 0.125], [0.125, 0.375]];
 
 pub fn scenes() -> Vec<Scene> {
     let scene = ORIGINAL.scene("mesh", "A turning sheet of Perlin noise", PerlinMesh::build);
-    vec![scene.animated(1).offering(&[ANTIALIAS, TURN, TILT, ZOOM])]
+    let scene = scene.animated(1).offering(&[ANTIALIAS, TURN, TILT, ZOOM]).within(|values| {
+        // Antialiased, every pixel of an outline depends on how the rasteriser snaps vertices.
+        let moved_edges = if values.is_on(&ANTIALIAS) { 0.5 } else { 0.1 };
+        Tolerances::always(Tolerance::new(2, 0.02, moved_edges))
+    });
+    vec![Scene { antialias: Some(ANTIALIAS), ..scene }]
 }
 
 struct PerlinMesh {
@@ -55,28 +61,27 @@ struct Supersampler {
 }
 
 impl PerlinMesh {
-    fn build(gpu: &Gpu, settings: &Settings) -> Result<Box<dyn Demo>> {
-        let fast = settings.path == Path::Fast;
-        let recipe = Recipe::new("perlin_mesh/mesh.vert", "perlin_mesh/mesh.frag")
+    fn build(gpu: &Gpu, setup: &Setup) -> Result<Box<dyn Demo>> {
+        let fast = setup.path == Path::Fast;
+        let descriptor = ProgramDescriptor::new("perlin_mesh/mesh.vert", "perlin_mesh/mesh.frag")
             .attributes(&["position"])
             .flag("FAITHFUL", !fast)
-            .inputs(&["tilt", "angle", "view", "jitter"]);
-        let camera = Camera::new(settings);
+            .uniforms(&["tilt", "angle", "view", "jitter"]);
+        let camera = Camera::new(setup);
         // Small or edge on, the sheet can slip between the pixels of a trial draw.
-        let untouched = camera == Camera::new(&Settings::new(&settings.scene));
-        let recipe = if untouched { recipe } else { recipe.may_miss() };
-        let vertices = sheet::vertices(&settings.draws());
-        let triangles = if fast {
-            sheet::banded_triangles(settings.pixels())
-        } else {
-            sheet::padded_triangles()
-        };
-        let Size { width, height } = settings.pixels();
+        let untouched =
+            camera == Camera::new(&Setup { values: Default::default(), ..setup.clone() });
+        let descriptor = if untouched { descriptor } else { descriptor.may_miss() };
+        let vertices = sheet::vertices(&setup.draws);
+        let triangles =
+            if fast { sheet::banded_triangles(setup.pixels()) } else { sheet::padded_triangles() };
+        let Size { width, height } = setup.pixels();
         let sorts =
             fast && gpu.capabilities().identity.software && width.min(height) >= sparse::LEAST_SIDE;
         let supersampler = || -> Result<_> {
-            let resolve = Recipe::cover("perlin_mesh/resolve.frag").inputs(&["samples"]);
-            let samples = Target::new(gpu, settings.pixels())?;
+            let resolve =
+                ProgramDescriptor::cover("perlin_mesh/resolve.frag").uniforms(&["samples"]);
+            let samples = Target::new(gpu, setup.pixels())?;
             Ok(Supersampler {
                 samples: if sorts { samples } else { samples.with_depth()? },
                 resolve: Program::new(gpu, &resolve)?,
@@ -84,11 +89,11 @@ impl PerlinMesh {
             })
         };
         Ok(Box::new(Self {
-            program: Program::new(gpu, &recipe)?,
+            program: Program::new(gpu, &descriptor)?,
             sheet: Mesh::new(gpu, &[3], vertices.as_flattened(), triangles.as_flattened())?,
             camera,
             sparse: sorts.then(|| Sparse::new(vertices)),
-            supersampler: settings.is_on(&ANTIALIAS).then(supersampler).transpose()?,
+            supersampler: setup.values.is_on(&ANTIALIAS).then(supersampler).transpose()?,
         }))
     }
 }
@@ -103,12 +108,12 @@ impl Demo for PerlinMesh {
         let pass = |target: &Target, only_channel, [x, y]: [f32; 2]| {
             let [width, height] = target.size().floats();
             let jitter = [-2.0 * x / width, -2.0 * y / height];
-            let inputs = [Input::Mat3(tilt), angle.into(), Input::Mat3(view), jitter.into()];
+            let uniforms = [Uniform::Mat3(tilt), angle.into(), Uniform::Mat3(view), jitter.into()];
             self.program.draw_with(
-                Draw { before: WHITE, only_channel, ..Draw::default() },
+                Draw { load: WHITE, only_channel, ..Draw::default() },
                 &self.sheet,
                 target,
-                &inputs,
+                &uniforms,
             );
         };
         let Some(Supersampler { samples, resolve, rectangle }) = &self.supersampler else {
@@ -124,18 +129,13 @@ impl Demo for PerlinMesh {
         self.supersampler.is_none() && self.sparse.is_none()
     }
 
-    fn tune(&mut self, settings: &Settings) {
-        self.camera = Camera::new(settings);
+    fn tune(&mut self, setup: &Setup) {
+        self.camera = Camera::new(setup);
     }
 
-    fn react(
-        &mut self,
-        gesture: Gesture,
-        frame: &Frame,
-        settings: &mut Settings,
-    ) -> Result<Reaction> {
-        camera::steer(gesture, frame, settings);
-        Ok(if Camera::new(settings) == self.camera { Reaction::None } else { Reaction::Tuned })
+    fn react(&mut self, gesture: Gesture, frame: &Frame, setup: &mut Setup) -> Result<Reaction> {
+        camera::steer(gesture, frame, setup);
+        Ok(if Camera::new(setup) == self.camera { Reaction::None } else { Reaction::Tuned })
     }
 }
 

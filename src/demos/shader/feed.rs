@@ -1,11 +1,11 @@
 //! What fills each uniform of a user's shader.
 
 use super::parameters::{self, Contents};
-use crate::demos::Frame;
-use crate::gl::{self, CubeMap, Gpu, Input, Sampling, Texture};
+use crate::demos::{Frame, Setup};
+use crate::gl::{self, CubeMap, Gpu, Sampling, Texture};
 use crate::glsl::{self, Conventions, Element, MouseUnits, Role, Uniform};
-use crate::settings::{Parameter, Value};
-use crate::{Button, Grid, Pointer, Result, Settings, Size, Texels, picture};
+use crate::parameter::{Parameter, Value};
+use crate::{Button, Grid, Pointer, Result, Size, Texels, picture};
 
 /// A scene knows no calendar, and a film must repeat: every run starts at this midnight.
 const YEAR_MONTH_DAY: [f32; 3] = [2000.0, 0.0, 1.0];
@@ -15,7 +15,7 @@ const PATTERN_SIZE: Size = Size::new(256, 256);
 pub struct Feeds {
     feeds: Vec<Feed>,
     conventions: Conventions,
-    settings: Settings,
+    setup: Setup,
 }
 
 struct Feed {
@@ -33,11 +33,11 @@ enum Source {
 }
 
 impl Feeds {
-    pub fn new(gpu: &Gpu, settings: &Settings, program: &glsl::UserProgram) -> Result<Self> {
+    pub fn new(gpu: &Gpu, setup: &Setup, program: &glsl::UserProgram) -> Result<Self> {
         let conventions = program.dialect.conventions();
         let feed = |uniform: Uniform| {
             let parameter = parameters::for_uniform(&uniform, &conventions);
-            let source = match uniform.ty.is_sampler().then(|| texels(settings, &parameter)) {
+            let source = match uniform.ty.is_sampler().then(|| texels(setup, &parameter)) {
                 None => Source::Numbers,
                 Some(None) => Source::Previous,
                 Some(Some(texels)) if uniform.ty == Element::SamplerCube => {
@@ -52,7 +52,7 @@ impl Feeds {
             Ok(Feed { uniform, parameter, source })
         };
         let feeds = parameters::uniforms(program).into_iter().map(feed).collect::<Result<_>>()?;
-        Ok(Self { feeds, conventions, settings: settings.clone() })
+        Ok(Self { feeds, conventions, setup: setup.clone() })
     }
 
     /// What the driver calls the uniforms, in the order of [`Self::with_inputs`].
@@ -64,18 +64,23 @@ impl Feeds {
         self.feeds.iter().any(|feed| matches!(feed.source, Source::Previous))
     }
 
-    pub fn tune(&mut self, settings: &Settings) {
-        self.settings = settings.clone();
+    pub fn tune(&mut self, setup: &Setup) {
+        self.setup = setup.clone();
     }
 
     /// Hands `draw` a value for each uniform.
-    pub fn with_inputs(&self, frame: &Frame, previous: &Texture, draw: impl FnOnce(&[Input])) {
+    pub fn with_inputs(
+        &self,
+        frame: &Frame,
+        previous: &Texture,
+        draw: impl FnOnce(&[gl::Uniform]),
+    ) {
         let numbers: Vec<_> = self.feeds.iter().map(|feed| self.numbers(feed, frame)).collect();
         let inputs = self.feeds.iter().zip(&numbers).map(|(feed, numbers)| match &feed.source {
-            Source::Numbers => Input::Numbers(feed.uniform.ty, numbers),
-            Source::Previous => Input::Texture(previous),
-            Source::Flat(texture) => Input::Texture(texture),
-            Source::Cube(cube) => Input::Cube(cube),
+            Source::Numbers => gl::Uniform::Numbers(feed.uniform.ty, numbers),
+            Source::Previous => gl::Uniform::Texture(previous),
+            Source::Flat(texture) => gl::Uniform::Texture(texture),
+            Source::Cube(cube) => gl::Uniform::Cube(cube),
         });
         previous.set_sampling(sampling(self.conventions.filter, glsl::Wrap::Clamp));
         draw(&inputs.collect::<Vec<_>>());
@@ -83,7 +88,7 @@ impl Feeds {
     }
 
     fn numbers(&self, Feed { uniform, parameter, .. }: &Feed, frame: &Frame) -> Vec<f32> {
-        let mut numbers = match (self.settings.value(parameter), &uniform.role) {
+        let mut numbers = match (self.setup.values.get(parameter), &uniform.role) {
             (Value::Numbers(numbers), _) => numbers.iter().map(|&number| number as f32).collect(),
             (&Value::Switch(on), _) => vec![on.into()],
             (_, Some(role)) => self.given(role, frame),
@@ -95,8 +100,8 @@ impl Feeds {
 
     /// What the shader's own host would give it.
     fn given(&self, role: &Role, frame: &Frame) -> Vec<f32> {
-        let Settings { size, fps, time: start, .. } = self.settings;
-        let pixels = self.settings.pixels();
+        let Setup { size, fps, time: start, .. } = self.setup;
+        let pixels = self.setup.pixels();
         let with_depth = |size: Size| [size.width as f32, size.height as f32, 1.0];
         let by_frames = self.conventions.time_per_frame;
         let time = by_frames.map_or(frame.time, |step| start + step * f64::from(frame.index));
@@ -124,7 +129,7 @@ impl Feeds {
     }
 
     fn mouse(&self, units: MouseUnits, pointer: &Pointer) -> Vec<f32> {
-        let (sides, start) = (self.settings.pixels().floats(), self.conventions.mouse_start);
+        let (sides, start) = (self.setup.pixels().floats(), self.conventions.mouse_start);
         let has_moved = pointer.position != Pointer::default().position;
         let along = |axis: usize| {
             if has_moved { pointer.position[axis] } else { start[axis] * sides[axis] }
@@ -145,7 +150,7 @@ impl Feeds {
     /// Of what a sampler shows. One that the shader never reads has a single texel.
     fn size_of(&self, is_sampler: impl Fn(&Uniform) -> bool) -> Size {
         match self.feeds.iter().find(|feed| is_sampler(&feed.uniform)).map(|feed| &feed.source) {
-            Some(Source::Previous) => self.settings.pixels(),
+            Some(Source::Previous) => self.setup.pixels(),
             Some(Source::Flat(texture)) => texture.size(),
             _ => Size::new(1, 1),
         }
@@ -153,12 +158,12 @@ impl Feeds {
 }
 
 /// What a sampler's parameter names. None for the previous frame.
-pub fn texels(settings: &Settings, parameter: &Parameter) -> Option<Texels> {
-    if let Value::Picture(_, picture) = settings.value(parameter) {
+pub fn texels(setup: &Setup, parameter: &Parameter) -> Option<Texels> {
+    if let Value::Picture(_, picture) = setup.values.get(parameter) {
         return Some(picture::to_texels(picture));
     }
     let flat = |colour| Some(Grid::filled(Size::new(1, 1), colour));
-    match settings.choice(parameter)? {
+    match setup.values.choice(parameter)? {
         Contents::Previous => None,
         Contents::Noise => Some(noise()),
         Contents::Card => Some(card()),

@@ -5,9 +5,9 @@ use std::sync::Arc;
 use super::{Shader, parameters};
 use crate::demos::Scene;
 use crate::demos::scene::Original;
-use crate::glsl::{self, Dialect, Options, Role, UNFILLED, UserSource};
-use crate::settings::{ReadFile, Value};
-use crate::{Error, Request, Result, Settings, Size};
+use crate::glsl::{self, Declaration, Dialect, Options, Role, UNFILLED, UserSource};
+use crate::parameter::{ReadFile, Value, Values};
+use crate::{Error, Result, Size};
 
 const DEFAULT_SIZE: Size = Size::new(1024, 768);
 const MOST_PARAMETERS: usize = 1024;
@@ -21,6 +21,20 @@ pub struct ShaderFile {
     pair: usize,
     /// Each `${name}`, once a scene has been made, with its value.
     blanks: Vec<(String, f32)>,
+    /// The one declaration that is emulated, if not all are.
+    pub(super) lowering_only: Option<Declaration>,
+}
+
+/// What a request says of a shader file.
+pub struct ShaderRequest<'a> {
+    /// The file.
+    pub name: &'a str,
+    /// Which of its shaders, from 1.
+    pub scene: Option<&'a str>,
+    /// The file of its vertex shader.
+    pub vertex: Option<&'a str>,
+    /// The host that it was written for.
+    pub dialect: Option<Dialect>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -37,23 +51,24 @@ impl Text {
 }
 
 impl ShaderFile {
-    /// The shaders in `bytes`, the file that `request` names in place of a demo: the one that its
+    /// The shaders in `bytes`, the file that `request` names: the one that its
     /// scene numbers, or else all. There is at least one, and only a Lua file holds more.
-    pub fn within(bytes: &[u8], request: &Request, read: ReadFile) -> Result<Vec<Self>> {
+    pub fn within(bytes: &[u8], request: &ShaderRequest, read: ReadFile) -> Result<Vec<Self>> {
         let first = Self {
-            fragment: Text { name: request.demo.clone(), bytes: bytes.into() },
-            vertex: request.vertex.as_deref().map(|name| Text::read(name, read)).transpose()?,
+            fragment: Text { name: request.name.into(), bytes: bytes.into() },
+            vertex: request.vertex.map(|name| Text::read(name, read)).transpose()?,
             dialect: request.dialect,
             pair: 0,
             blanks: Vec::new(),
+            lowering_only: None,
         };
         let count = first.source().pairs();
         let mut all: Vec<_> = (0..count).map(|pair| Self { pair, ..first.clone() }).collect();
-        if let Some(name) = &request.scene {
-            all.retain(|shader| shader.number().to_string() == *name);
+        if let Some(name) = request.scene {
+            all.retain(|shader| shader.number().to_string() == name);
             if all.is_empty() {
                 let why = format!("no scene '{name}': it holds {count}, numbered from 1");
-                return Err(Error::about(&request.demo, why));
+                return Err(Error::about(request.name, why));
             }
         }
         Ok(all)
@@ -70,15 +85,20 @@ impl ShaderFile {
         }
     }
 
-    /// With the values that `settings` has for its blanks.
-    pub fn filled(&self, settings: &Settings) -> Self {
+    /// With these values for its blanks.
+    pub fn filled(&self, values: &Values) -> Self {
         let mut file = self.clone();
         for (name, value) in &mut file.blanks {
-            if let Value::Numbers(numbers) = settings.value(&parameters::for_blank(name)) {
+            if let Value::Numbers(numbers) = values.get(&parameters::for_blank(name)) {
                 *value = numbers[0] as f32;
             }
         }
         file
+    }
+
+    /// With emulation rounding only this declaration, which shows the harm that it does alone.
+    pub fn lowering_only(&self, declaration: &Declaration) -> Self {
+        Self { lowering_only: Some(declaration.clone()), ..self.clone() }
     }
 
     /// Which of its file's shaders it is, from 1. That is also its scene's name.
@@ -104,8 +124,8 @@ impl ShaderFile {
         let blanks = program.blanks.iter().map(|name| (name.clone(), UNFILLED)).collect();
         let file = Self { blanks, ..self.clone() };
         let shader = Some(file.clone());
-        let scene = original.scene(&self.number().to_string(), &about, move |gpu, settings| {
-            Ok(Box::new(Shader::new(gpu, settings, &file.filled(settings))?))
+        let scene = original.scene(&self.number().to_string(), &about, move |gpu, setup| {
+            Ok(Box::new(Shader::new(gpu, setup, &file.filled(&setup.values))?))
         });
         // Any sampler may be set to the previous frame.
         let animated = program.uniforms.iter().any(|uniform| {

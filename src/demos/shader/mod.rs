@@ -4,14 +4,17 @@ mod feed;
 mod file;
 mod parameters;
 
-pub use file::ShaderFile;
+pub use file::{ShaderFile, ShaderRequest};
 
 use self::feed::Feeds;
 use self::parameters::{Corners, START};
-use super::{Demo, Frame, check_state_size};
-use crate::gl::{Before, Blit, Draw, Gpu, Mesh, PingPong, Program, Recipe, Target, Texture};
+use super::{Demo, Frame, Setup, check_state_size};
+use crate::gl::{
+    Blit, Draw, Gpu, LoadOp, Mesh, PingPong, Program, ProgramDescriptor, Target, Texture,
+};
 use crate::glsl::{self, Attribute, AttributeRole, Floats, UserProgram};
-use crate::{Error, Grid, Pointer, Result, Settings, Size, Texels};
+use crate::parameter::Parameter;
+use crate::{Error, Grid, Pointer, Result, Size, Texels};
 
 /// A texture fetch takes about as long as this many scalar operations.
 const OPERATIONS_PER_FETCH: f64 = 16.0;
@@ -34,21 +37,21 @@ struct Pass {
 }
 
 impl Shader {
-    fn new(gpu: &Gpu, settings: &Settings, file: &ShaderFile) -> Result<Self> {
+    fn new(gpu: &Gpu, setup: &Setup, file: &ShaderFile) -> Result<Self> {
         let (source, options) = (file.source(), gpu.shader_options());
-        let prepared = match &settings.lowering_only {
+        let prepared = match &file.lowering_only {
             Some(declaration) => glsl::user_lowering_only(&source, &options, declaration),
             None => glsl::user(&source, &options),
         }?;
-        let pass = Pass::new(gpu, settings, &prepared)?;
+        let pass = Pass::new(gpu, setup, source.name, &prepared)?;
         let one = Size::new(1, 1);
-        let size = if pass.feeds.reads_previous() { settings.pixels() } else { one };
-        let start = feed::texels(settings, &START).unwrap_or_else(|| Grid::filled(one, [0; 4]));
+        let size = if pass.feeds.reads_previous() { setup.pixels() } else { one };
+        let start = feed::texels(setup, &START).unwrap_or_else(|| Grid::filled(one, [0; 4]));
         let frames = PingPong::new(gpu, &start.stretched(size))?;
 
         // Many drivers compile at the first draw, so only this shows that the shader is good.
         let trial = Target::new(gpu, one)?;
-        let first = Frame { index: 0, time: settings.time, pointer: Pointer::default() };
+        let first = Frame { index: 0, time: setup.time, pointer: Pointer::default() };
         pass.draw(&first, frames.current().texture(), &trial);
         trial.read()?;
         let show = Blit::new(&gpu.emulating(None)?.with_floats(Floats::High))?;
@@ -72,11 +75,11 @@ impl Demo for Shader {
         }
     }
 
-    fn tune(&mut self, settings: &Settings) {
-        self.pass.feeds.tune(settings);
+    fn tune(&mut self, setup: &Setup) {
+        self.pass.feeds.tune(setup);
     }
 
-    fn remembers_parameters(&self) -> bool {
+    fn remembers(&self, _: &Parameter) -> bool {
         self.pass.feeds.reads_previous()
     }
 
@@ -96,36 +99,35 @@ impl Demo for Shader {
 }
 
 impl Pass {
-    fn new(gpu: &Gpu, settings: &Settings, prepared: &UserProgram) -> Result<Self> {
+    fn new(gpu: &Gpu, setup: &Setup, file: &str, prepared: &UserProgram) -> Result<Self> {
         let UserProgram { vertex, fragment, .. } = prepared;
         let mut attributes = prepared.attributes.clone();
         attributes.retain(parameters::is_fed);
-        let file = &settings.scene.demo;
         if let Some(missing) = prepared.extensions.iter().find(|name| !gpu.offers(**name)) {
             return Err(Error::Unsupported(format!(
                 "{file} needs {missing}, which this GPU lacks"
             )));
         }
-        let feeds = Feeds::new(gpu, settings, prepared)?;
+        let feeds = Feeds::new(gpu, setup, prepared)?;
         let (uniforms, names) =
             (feeds.names(), Vec::from_iter(attributes.iter().map(|it| &*it.output_name)));
-        let mut recipe = Recipe::new(file, file)
+        let mut descriptor = ProgramDescriptor::new(file, file)
             .attributes(&names)
-            .inputs(&uniforms)
+            .uniforms(&uniforms)
             .cost((prepared.cost / OPERATIONS_PER_FETCH).ceil() as u32);
         let mut how = Draw::default();
         if prepared.dialect.conventions().blends {
-            (recipe, how.before) = (recipe.blending().may_miss(), Before::Cleared(BACKGROUND));
+            (descriptor, how.load) = (descriptor.blending().may_miss(), LoadOp::Clear(BACKGROUND));
         } else if prepared.may_leave_pixels {
-            (recipe, how.before) = (recipe.may_miss(), Before::Cleared([0.0; 4]));
+            (descriptor, how.load) = (descriptor.may_miss(), LoadOp::Clear([0.0; 4]));
         }
         let program =
-            Program::link(gpu, &recipe, vertex, fragment).map_err(|error| match error {
+            Program::link(gpu, &descriptor, vertex, fragment).map_err(|error| match error {
                 // The shader is the user's input, whoever refuses it.
                 Error::Unsupported(why) => Error::Input(why),
                 other => other,
             })?;
-        Ok(Self { program, rectangle: rectangle(gpu, settings, &attributes)?, how, feeds })
+        Ok(Self { program, rectangle: rectangle(gpu, setup, &attributes)?, how, feeds })
     }
 
     fn draw(&self, frame: &Frame, previous: &Texture, target: &Target) {
@@ -135,15 +137,15 @@ impl Pass {
     }
 }
 
-fn rectangle(gpu: &Gpu, settings: &Settings, attributes: &[Attribute]) -> Result<Mesh> {
-    let [width, height] = settings.size.floats();
+fn rectangle(gpu: &Gpu, setup: &Setup, attributes: &[Attribute]) -> Result<Mesh> {
+    let [width, height] = setup.size.floats();
     let value = |attribute: &Attribute, [x, y]: [f32; 2]| {
         let corners = match attribute.role {
             Some(AttributeRole::Colour) => return [1.0; 4],
             Some(AttributeRole::Normal) => return [0.0, 0.0, 1.0, 1.0],
             Some(AttributeRole::Corner) => Some(Corners::Corner),
             Some(AttributeRole::Position) => Some(Corners::Points),
-            None => settings.choice(&parameters::for_attribute(attribute)),
+            None => setup.values.choice(&parameters::for_attribute(attribute)),
         };
         let [x, y] = match corners {
             Some(Corners::Corner) => [x, y],

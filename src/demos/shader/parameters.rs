@@ -5,7 +5,7 @@ use strum::{EnumString, IntoStaticStr, VariantNames};
 use crate::glsl::{
     Attribute, Conventions, Element, Role, SamplerContents, Scalar, UNFILLED, Uniform, UserProgram,
 };
-use crate::settings::{Change, FileKind, Kind, Numbers, Parameter, Value};
+use crate::parameter::{Change, FileKind, Kind, Numbers, Parameter, Value};
 
 /// What a sampler shows, unless it is a picture.
 #[derive(Clone, Copy, PartialEq, EnumString, IntoStaticStr, VariantNames)]

@@ -1,7 +1,7 @@
 //! Probes of a fragment shader's numbers.
 
 use super::{Finding, draw};
-use crate::gl::{Mesh, Program, Recipe, Target};
+use crate::gl::{Mesh, Program, ProgramDescriptor, Target};
 use crate::{Gpu, Result, Size};
 
 const PIXEL: Size = Size::new(1, 1);
@@ -26,10 +26,10 @@ pub fn mantissa(gpu: &Gpu) -> Vec<Finding> {
 pub fn range(gpu: &Gpu) -> Result<Vec<Finding>> {
     let mut findings = Vec::new();
     for (qualifier, claimed) in gpu.capabilities().claimed_range.named() {
-        let recipe = Recipe::cover("probes/range.frag")
+        let descriptor = ProgramDescriptor::cover("probes/range.frag")
             .define("QUALIFIER", qualifier)
             .constant("seed", [1.0, 0.5, 1.25]);
-        let [doublings, halvings, coarse, _] = draw(gpu, &recipe, PIXEL, &[])?[(0, 0)];
+        let [doublings, halvings, coarse, _] = draw(gpu, &descriptor, PIXEL, &[])?[(0, 0)];
         let meaning = match doublings {
             ..=1 => format!(
                 "{qualifier} is fixed point, good only for colours and other values within ±2."
@@ -67,7 +67,7 @@ pub fn rounding(gpu: &Gpu) -> Result<Vec<Finding>> {
     let products =
         ([1.0 + unit; 3], factors, factors.map(|factor: f32| factor + factor.signum() * unit));
     let finding = |(name, operator, (left, right, towards_zero))| {
-        let recipe = Recipe::cover("probes/rounding.frag")
+        let descriptor = ProgramDescriptor::cover("probes/rounding.frag")
             .define("OPERATOR", operator)
             .constant("left", left)
             .constant("right", right)
@@ -75,7 +75,7 @@ pub fn rounding(gpu: &Gpu) -> Result<Vec<Finding>> {
         let biased =
             "Errors pile up on one side, so long sums drift and hashes differ from other GPUs'.";
         let (measured, meaning) =
-            match draw(gpu, &recipe, PIXEL, &[])?[(0, 0)].map(|moved| moved > 127) {
+            match draw(gpu, &descriptor, PIXEL, &[])?[(0, 0)].map(|moved| moved > 127) {
                 [true, false, true, _] => {
                     ("to nearest", "Errors cancel on average, as they do on a CPU.")
                 }
@@ -97,8 +97,9 @@ pub fn varyings(gpu: &Gpu) -> Result<Vec<Finding>> {
     };
     let columns = Mesh::rectangles(gpu, &Vec::from_iter((1..=BITS).map(column)))?;
     let target = Target::new(gpu, Size::new(BITS, 1))?;
-    let recipe = Recipe::new("probes/varying.vert", "probes/varying.frag").constant("one", 1.0);
-    Program::new(gpu, &recipe)?.draw(&columns, &target, &[]);
+    let descriptor =
+        ProgramDescriptor::new("probes/varying.vert", "probes/varying.frag").constant("one", 1.0);
+    Program::new(gpu, &descriptor)?.draw(&columns, &target, &[]);
     let bits = target.read()?.values().iter().take_while(|texel| texel[0] > 127).count();
     let meaning = match bits {
         16.. => "A highp varying can carry a pixel's position on any screen.",
@@ -111,7 +112,8 @@ pub fn varyings(gpu: &Gpu) -> Result<Vec<Finding>> {
 
 pub fn frag_coord(gpu: &Gpu) -> Result<Vec<Finding>> {
     let width = gpu.capabilities().max_texture_size.min(8192);
-    let row = draw(gpu, &Recipe::cover("probes/frag_coord.frag"), Size::new(width, 1), &[])?;
+    let row =
+        draw(gpu, &ProgramDescriptor::cover("probes/frag_coord.frag"), Size::new(width, 1), &[])?;
     let exact = row.values().iter().take_while(|texel| texel[0] > 127).count() as u32;
     let (measured, meaning) = match exact == width {
         true => (

@@ -7,7 +7,7 @@ mod textures;
 use serde::{Deserialize, Serialize};
 
 use crate::compare::Status;
-use crate::gl::{Input, Program, Recipe, Target};
+use crate::gl::{Program, ProgramDescriptor, Target, Uniform};
 use crate::glsl::{self, Shader};
 use crate::{Error, Gpu, Result, Size, Texels};
 
@@ -94,19 +94,24 @@ impl Probe {
 }
 
 /// Covers a target of `size` and reads it back.
-fn draw(gpu: &Gpu, recipe: &Recipe, size: Size, inputs: &[Input]) -> Result<Texels> {
-    Target::drawn(gpu, size, recipe, inputs)?.read()
+fn draw(
+    gpu: &Gpu,
+    descriptor: &ProgramDescriptor,
+    size: Size,
+    uniforms: &[Uniform],
+) -> Result<Texels> {
+    Target::drawn(gpu, size, descriptor, uniforms)?.read()
 }
 
 fn global_initialisers(gpu: &Gpu) -> Result<Vec<Finding>> {
-    let recipe = Recipe::cover("probes/global_initialiser.frag");
+    let descriptor = ProgramDescriptor::cover("probes/global_initialiser.frag");
     let prepare = |path| glsl::embedded(path, &[], &glsl::Options::default());
     // Preparing it moves the initialiser into main; the driver is to see it as it is written.
     let mut fragment: Shader = prepare("common/copy.frag")?;
     fragment.text = include_str!("../../../glsl_es/probes/global_initialiser.frag").into();
     let (measured, meaning) = match Program::link(
         gpu,
-        &recipe,
+        &descriptor,
         &prepare("common/cover.vert")?,
         &fragment,
     ) {

@@ -1,7 +1,7 @@
 //! Probes of `sin`, on which most shaders' noise stands.
 
 use super::{Finding, draw};
-use crate::gl::{Recipe, Texture};
+use crate::gl::{ProgramDescriptor, Texture};
 use crate::glsl::Floats;
 use crate::{Gpu, Grid, Result, Size};
 
@@ -11,10 +11,10 @@ pub fn error(gpu: &Gpu) -> Result<Vec<Finding>> {
     let indices = Texture::new(gpu, &Grid::from_fn(row, |x, _| [x as u8; 4]))?;
     let finding = |(near, middle): (&str, f32)| {
         let first = middle - 128.0 * STRIDE;
-        let recipe = Recipe::cover("probes/sine.frag")
+        let descriptor = ProgramDescriptor::cover("probes/sine.frag")
             .constant("angles", [first, STRIDE])
-            .inputs(&["indices"]);
-        let sines = draw(gpu, &recipe, row, &[(&indices).into()])?;
+            .uniforms(&["indices"]);
+        let sines = draw(gpu, &descriptor, row, &[(&indices).into()])?;
         let miss = |(index, &[high, middle, low, negative]): (u32, &[u8; 4])| {
             let size = f64::from(u32::from_be_bytes([0, high, middle, low])) / f64::from(1 << 23);
             let exact = (f64::from(first) + f64::from(index) * f64::from(STRIDE)).sin();
@@ -38,9 +38,9 @@ pub fn error(gpu: &Gpu) -> Result<Vec<Finding>> {
 pub fn hash(gpu: &Gpu) -> Result<Vec<Finding>> {
     let field = Size::new(128, 128);
     let finding = |(qualifier, floats)| {
-        let recipe = Recipe::cover("probes/hash.frag").constant("cellCount", field);
+        let descriptor = ProgramDescriptor::cover("probes/hash.frag").constant("cellCount", field);
         let mut counts = [0u64; 16];
-        for texel in draw(&gpu.with_floats(floats), &recipe, field, &[])?.values() {
+        for texel in draw(&gpu.with_floats(floats), &descriptor, field, &[])?.values() {
             counts[usize::from(texel[0] / 16)] += 1;
         }
         let even_share = field.area() / 16;

@@ -1,7 +1,7 @@
 //! Probes of textures: addressing, odd sizes, and copies.
 
 use super::Finding;
-use crate::gl::{Blit, Mesh, PingPong, Program, Recipe, Target, Texture};
+use crate::gl::{Blit, Mesh, PingPong, Program, ProgramDescriptor, Target, Texture};
 use crate::{Gpu, Grid, Result, Size};
 
 pub fn addressing(gpu: &Gpu) -> Result<Vec<Finding>> {
@@ -17,12 +17,9 @@ pub fn addressing(gpu: &Gpu) -> Result<Vec<Finding>> {
         ("by a varying", "This is as wide as a grid can be if its vertex shader computes them."),
     ];
     let limit = gpu.capabilities().max_texture_size;
-    let recipe = Recipe::new("probes/neighbour.vert", "probes/neighbour.frag").inputs(&[
-        "row",
-        "vertexStride",
-        "stride",
-    ]);
-    let (program, rectangle) = (Program::new(gpu, &recipe)?, Mesh::rectangle(gpu)?);
+    let descriptor = ProgramDescriptor::new("probes/neighbour.vert", "probes/neighbour.frag")
+        .uniforms(&["row", "vertexStride", "stride"]);
+    let (program, rectangle) = (Program::new(gpu, &descriptor)?, Mesh::rectangle(gpu)?);
     let label = |x: u32| (x % 251) as u8;
     // For each way, whether every texel but the last finds the one to its right.
     let exact_at = |width: u32| -> Result<[bool; 3]> {
@@ -85,9 +82,10 @@ pub fn ping_pong(gpu: &Gpu) -> Result<Vec<Finding>> {
     });
     let rectangle = Mesh::rectangle(gpu)?;
     let finding = |qualifier| {
-        let recipe =
-            Recipe::cover("probes/copy.frag").define("QUALIFIER", qualifier).inputs(&["source"]);
-        let (program, mut pair) = (Program::new(gpu, &recipe)?, PingPong::new(gpu, &bytes)?);
+        let descriptor = ProgramDescriptor::cover("probes/copy.frag")
+            .define("QUALIFIER", qualifier)
+            .uniforms(&["source"]);
+        let (program, mut pair) = (Program::new(gpu, &descriptor)?, PingPong::new(gpu, &bytes)?);
         for _ in 0..COPIES {
             pair.advance(|source, next| program.draw(&rectangle, next, &[source.into()]));
         }

@@ -1,6 +1,6 @@
 //! Which frames a film keeps, and how fast it plays them.
 
-use crate::settings::within;
+use crate::error::within;
 use crate::{Error, Result, Settings};
 
 /// Viewers take a GIF's delay of 0 or 1 hundredths of a second for 10.

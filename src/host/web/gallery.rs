@@ -8,7 +8,7 @@ use super::{json, open, seconds};
 use crate::gl::Blit;
 use crate::glsl::Floats;
 use crate::pace::Pace;
-use crate::settings::no_files;
+use crate::parameter::no_files;
 use crate::{Button, Gpu, Player, PointerEvent, Request, Result, Settings, Size, demos};
 
 /// Every scene's demo and name, as JSON.

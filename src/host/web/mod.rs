@@ -13,7 +13,9 @@ use crate::{Capabilities, Error, Gpu, Identity, Result, gl};
 struct Canvas;
 
 impl gl::Context for Canvas {
-    fn make_current(&self) {}
+    fn make_current(&self) -> Result<()> {
+        Ok(())
+    }
 }
 
 fn open(canvas: &HtmlCanvasElement) -> Result<Gpu> {

@@ -1,13 +1,27 @@
 //! A scene's parameters: declared once, for the listing, the command line and the controls.
 
+mod numbers;
+mod pattern;
+mod values;
+
 use std::borrow::Cow;
 use std::fmt;
 use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::{Numbers, Pattern, ReadFile};
+pub use self::numbers::Numbers;
+pub use self::pattern::Pattern;
+pub use self::values::Values;
 use crate::{Error, Picture, Result, picture};
+
+/// How the host reads a file that a request names.
+pub type ReadFile<'a> = &'a dyn Fn(&str) -> std::io::Result<Vec<u8>>;
+
+/// For a host that has no files.
+pub(crate) fn no_files(_: &str) -> std::io::Result<Vec<u8>> {
+    Err(std::io::Error::other("no files can be read here"))
+}
 
 /// Something about a scene that `--set` changes.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -121,7 +135,42 @@ impl Parameter {
         value.ok_or_else(|| self.refusal(text, ""))
     }
 
-    pub(super) fn refusal(&self, text: &str, cause: impl fmt::Display) -> Error {
+    /// The value `steps` on from `value`. Numbers stop at their ends, and words go round.
+    pub fn nudged(&self, value: &Value, steps: i32) -> Value {
+        let nudged = match (&self.kind, value) {
+            (Kind::Number { step, .. }, Value::Number(number)) => {
+                self.nearest(number + step * f64::from(steps))
+            }
+            (_, &Value::Whole(whole)) => self.nearest(f64::from(whole) + f64::from(steps)),
+            (Kind::Numbers(shape), Value::Numbers(numbers)) => Some(shape.nudged(numbers, steps)),
+            (_, Value::Switch(on)) => Some(Value::Switch(!on)),
+            (Kind::Choice { options, .. }, _) => {
+                let here = options.iter().position(|&word| Value::Word(word) == *value);
+                let next = here.map_or(0, |here| {
+                    (here as i32 + steps.signum()).rem_euclid(options.len() as i32) as usize
+                });
+                options.get(next).copied().map(Value::Word)
+            }
+            _ => None,
+        };
+        nudged.unwrap_or_else(|| value.clone())
+    }
+
+    /// The number in its range that is nearest to `number` and short to write.
+    pub(crate) fn nearest(&self, number: f64) -> Option<Value> {
+        match self.kind {
+            _ if number.is_nan() => None,
+            Kind::Number { min, max, step } => {
+                let fineness = 10_f64.powf(2.0 - step.log10().floor());
+                // Adding zero turns -0 into 0.
+                Some(Value::Number(((number * fineness).round() / fineness + 0.0).clamp(min, max)))
+            }
+            Kind::Whole { min, max } => Some(Value::Whole((number.round() as i32).clamp(min, max))),
+            Kind::Numbers(_) | Kind::Switch | Kind::Choice { .. } => None,
+        }
+    }
+
+    pub(crate) fn refusal(&self, text: &str, cause: impl fmt::Display) -> Error {
         Error::Input(format!("{} takes {}, not '{text}'{cause}", self.name, self.kind))
     }
 }
