@@ -1,24 +1,23 @@
 #version 100
-// Life's display pass, after Andrew Stacey's shader for Codea.
-//
-// On a GPU the fast path runs it once, on every cell that there can be, and keeps that as a PALETTE.
+// Life's display pass, after Andrew Stacey's shader for Codea. A birth flares yellow and cools to
+// green; a death flares red and cools to the background.
 
-#if PALETTE
-precision mediump float;
-uniform mediump sampler2D cells;
-#else
-precision lowp float;
 uniform lowp sampler2D cells;
-#endif
-uniform mediump sampler2D picture;
+uniform lowp vec4 background;
+uniform lowp vec4 settled;
 varying highp vec2 place;
 
-#include "life/colours.glsl"
-
 void main() {
-    vec4 colour = colourOf(texture2D(cells, place).rgb);
-#if REVEAL && !PALETTE
-    colour.rgb += colour.a * texture2D(picture, place).rgb;
-#endif
+    lowp vec4 colour = texture2D(cells, place);
+    lowp float ember = colour.r;
+    if (colour.g == 1.0) {
+        colour.b = 0.0;
+        colour = ember * colour + (1.0 - ember) * settled;
+    } else if (ember > 0.0) {
+        colour.gb = vec2(0.0);
+        colour.rgb += (1.0 - ember) * background.rgb;
+    } else {
+        colour.rgb = background.rgb;
+    }
     gl_FragColor = colour;
 }

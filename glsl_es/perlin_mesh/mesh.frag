@@ -1,8 +1,9 @@
 #version 100
 // Grey by height, after a JS1k entry whose author is unknown.
 
-varying highp float shade;
+varying highp vec3 shade;
 
 void main() {
-    gl_FragColor = vec4(shade);
+    // The entry's alpha is 1. Here it is the grey too, since `antialias` keeps a sample in it.
+    gl_FragColor = shade.zzzz;
 }

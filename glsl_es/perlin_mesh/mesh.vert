@@ -1,22 +1,14 @@
 #version 100
 // A turning sheet of Perlin noise, after a JS1k entry whose author is unknown.
 
-uniform vec2 jitter; // with antialiasing: where in the pixel this pass samples
 attribute vec3 position;
-varying float shade;
-
-#if FAITHFUL
-uniform mat3 tilt;
 uniform float angle;
-#else
-uniform mat3 view;
-#endif
+uniform mat4 camera; // the identity, but for `tilt`, `zoom` and `antialias`, which the entry lacks
+varying highp vec3 shade;
 
 void main() {
-#if FAITHFUL
-    float cosine = cos(angle), sine = sin(angle);
-    mat3 view = tilt * mat3(cosine, -sine, 0.0, sine, cosine, 0.0, 0.0, 0.0, 1.0);
-#endif
-    gl_Position = vec4(view * position + vec3(jitter, 0.0), 1.0);
-    shade = 0.3 - position.z;
+    mat3 tilt = mat3(1.0, 0.0, 0.0, 0.0, 0.7, 0.7, 0.0, -0.7, 0.7);
+    mat3 turn = mat3(cos(angle), -sin(angle), 0.0, sin(angle), cos(angle), 0.0, 0.0, 0.0, 1.0);
+    gl_Position = camera * vec4(tilt * turn * position, 1.0);
+    shade = 0.3 - position;
 }

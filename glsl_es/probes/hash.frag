@@ -3,7 +3,7 @@
 
 precision highp float;
 
-#include "labyrinth/hash.glsl"
+#include "labyrinth/fast/hash.glsl"
 
 uniform vec2 cellCount;
 varying vec2 place;

@@ -8,6 +8,7 @@ mod diff;
 mod list;
 mod options;
 mod run;
+mod source;
 mod survey;
 
 use std::ffi::OsString;
@@ -76,6 +77,9 @@ enum Command {
         after_help = "Example:\n  retro-gles check clouds.frag --emulate mali400 --report clouds"
     )]
     Check(check::Check),
+    /// Print or save a scene's shaders as the driver gets them
+    #[command(after_help = "Example:\n  retro-gles source life --path faithful --out shaders")]
+    Source(source::Source),
 }
 
 /// How a command ended that ran to its end.
@@ -133,6 +137,7 @@ fn execute(command: Option<Command>) -> Result<Outcome> {
         }
         Some(Command::Bench(bench)) => bench.execute(),
         Some(Command::Check(check)) => check.execute(),
+        Some(Command::Source(source)) => source.execute(),
     }
 }
 

@@ -1,5 +1,6 @@
 //! The demos: safe Rust on [`crate::gl`], with no window, clock or file.
 
+mod fast;
 mod labyrinth;
 mod landscape;
 mod life;
@@ -9,7 +10,6 @@ mod scene;
 mod sdf;
 mod setup;
 mod shader;
-mod stencil;
 
 use std::sync::LazyLock;
 

@@ -8,7 +8,7 @@ use super::{Demo, Setup, ShaderFile, listed};
 use crate::gl::Gpu;
 use crate::parameter::{Parameter, Values};
 use crate::tolerance::Tolerances;
-use crate::{Error, Result, Size};
+use crate::{Error, Result, Size, glsl};
 
 type Builder = dyn Fn(&Gpu, &Setup) -> Result<Box<dyn Demo>> + Send + Sync;
 
@@ -38,6 +38,9 @@ pub struct Scene {
     pub random_draws: usize,
     /// What `--set` takes.
     pub parameters: Vec<Parameter>,
+    /// The shaders in `glsl_es/` that port its original, the main one first.
+    #[serde(skip)]
+    pub faithful_files: &'static [&'static str],
     /// The user's shader that it runs, if it is not one of the demos. `demo` is then the file's name.
     #[serde(skip)]
     pub shader: Option<ShaderFile>,
@@ -79,6 +82,7 @@ impl Original<'_> {
             showcase_frames: 1,
             random_draws: self.random_draws,
             parameters: Vec::new(),
+            faithful_files: &[],
             shader: None,
             tolerances: |_| Tolerances::default(),
             antialias: None,
@@ -97,6 +101,10 @@ impl Scene {
         Self { parameters: parameters.to_vec(), ..self }
     }
 
+    pub(super) fn ported_in(self, faithful_files: &'static [&'static str]) -> Self {
+        Self { faithful_files, ..self }
+    }
+
     pub(super) fn within(self, tolerances: fn(&Values) -> Tolerances) -> Self {
         Self { tolerances, ..self }
     }
@@ -106,6 +114,11 @@ impl Scene {
     pub fn id(&self) -> String {
         let stem = std::path::Path::new(&self.demo).file_stem().unwrap_or_default();
         format!("{}-{}", stem.display(), self.name)
+    }
+
+    /// The name and the text of each of [`Self::faithful_files`].
+    pub fn faithful_sources(&self) -> impl Iterator<Item = (&'static str, &'static str)> + use<> {
+        self.faithful_files.iter().filter_map(|&file| Some((file, glsl::embedded_text(file)?)))
     }
 
     pub(crate) fn build(&self, gpu: &Gpu, setup: &Setup) -> Result<Box<dyn Demo>> {

@@ -3,7 +3,7 @@
 use glow::HasContext;
 
 use super::{Mesh, Program, Target, Uniform};
-use crate::{Error, Grid, Result, Size};
+use crate::Size;
 
 /// The most work in one job, in texture fetches. A Mali-400 makes about 250 million a second, and
 /// older kernels kill its jobs after half of that second.
@@ -53,36 +53,12 @@ impl Program {
     }
 
     pub fn draw_with(&self, how: Draw, mesh: &Mesh, target: &Target, uniforms: &[Uniform]) {
-        if !self.has_drawn.replace(true)
-            && let Err(error) = self.try_out(mesh, uniforms)
+        if let Some(trial) = self.trial.take()
+            && let Err(error) = trial.run(self, mesh, uniforms)
         {
             self.gpu.driver.fail(error);
         }
         self.issue(how, mesh, target.into(), uniforms);
-    }
-
-    /// Some back ends refuse a shader after a good link, and then skip its draws with no error.
-    fn try_out(&self, mesh: &Mesh, uniforms: &[Uniform]) -> Result<()> {
-        // Many compile only now.
-        self.gpu.remark(format_args!("program {}", self.label));
-        if self.may_miss || !self.gpu.capabilities.draws {
-            return Ok(());
-        }
-        let untouched = Grid::filled(Size::new(8, 8), [1, 2, 3, 4]);
-        let target = Target::holding(&self.gpu, &untouched)?;
-        self.issue(
-            Draw { load: LoadOp::Load, ..Draw::default() },
-            mesh,
-            (&target).into(),
-            uniforms,
-        );
-        if target.read()? == untouched {
-            return Err(Error::Unsupported(format!(
-                "the driver linked {} but draws nothing with it: the shader may be too large for this GPU",
-                self.label
-            )));
-        }
-        Ok(())
     }
 
     pub(super) fn issue(&self, how: Draw, mesh: &Mesh, surface: Surface, uniforms: &[Uniform]) {

@@ -60,6 +60,8 @@ fn claimed(real: &Capabilities, profile: Profile) -> Result<Capabilities> {
             ..real.identity.clone()
         },
         max_texture_size: real.max_texture_size.min(limit),
+        // `fp16` stands for newer GPUs; the other profiles have only ES 2.0.
+        is_small: profile != Profile::Fp16,
         has_highp: profile.has_highp(),
         claimed_bits: each(&bits),
         claimed_range: each(&range),

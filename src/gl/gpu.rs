@@ -9,6 +9,7 @@ use glow::HasContext;
 use super::Capabilities;
 use super::activity::Activity;
 use super::emulation::Emulation;
+use super::sources::Recorder;
 use crate::glsl::{self, Floats};
 use crate::{Error, Result};
 
@@ -83,6 +84,7 @@ pub struct Gpu {
     pub(super) capabilities: Rc<Capabilities>,
     pub(super) floats: Floats,
     pub(super) emulation: Option<Emulation>,
+    pub(super) recorder: Option<Recorder>,
 }
 
 impl Gpu {
@@ -105,7 +107,8 @@ impl Gpu {
             context,
         });
         let claimed = Rc::new(Capabilities::claimed(&driver));
-        Self { driver, capabilities: claimed, floats: Floats::Declared, emulation: None }.measured()
+        let floats = Floats::Declared;
+        Self { driver, capabilities: claimed, floats, emulation: None, recorder: None }.measured()
     }
 
     /// Its name, limits and measured precision.
@@ -137,6 +140,11 @@ impl Gpu {
 
     pub(crate) fn activity(&self) -> &Arc<Activity> {
         &self.driver.activity
+    }
+
+    /// Whether to draw as suits a software renderer. Emulation runs what the emulated chip would.
+    pub(crate) fn is_software(&self) -> bool {
+        self.capabilities.identity.software && self.emulation.is_none()
     }
 
     /// Whether a `highp` float in a fragment shader built here has the 16 bits that ES 2.0 asks

@@ -16,11 +16,20 @@ pub struct Mesh {
     pub(super) index_count: Cell<i32>,
     /// The floats in each attribute of a vertex, in the order in which a program names them.
     layout: Vec<i32>,
+    vertex_count: usize,
+    index_capacity: usize,
 }
 
 impl Mesh {
     /// `vertices` holds each vertex's attributes in turn; `layout` gives their lengths.
+    ///
+    /// Panics if an index names no vertex, since a driver may then read past its buffer.
     pub fn new(gpu: &Gpu, layout: &[i32], vertices: &[f32], indices: &[u16]) -> Result<Self> {
+        assert!(layout.iter().all(|length| (1..=4).contains(length)), "layout {layout:?}");
+        // With no attributes nothing is read, whatever the index.
+        let floats = layout.iter().sum::<i32>() as usize;
+        let vertex_count = vertices.len().checked_div(floats).unwrap_or(usize::MAX);
+        check_indices(indices, vertex_count);
         let gl = gpu.driver.gl();
         let upload = |kind, bytes| unsafe {
             let buffer = gl.create_buffer().map_err(|cause| gpu.driver.refusal(cause))?;
@@ -35,6 +44,8 @@ impl Mesh {
             indices: upload(ELEMENT_ARRAY_BUFFER, bytemuck::cast_slice(indices))?,
             index_count: Cell::new(indices.len() as i32),
             layout: layout.to_vec(),
+            vertex_count,
+            index_capacity: indices.len(),
         })
     }
 
@@ -49,6 +60,7 @@ impl Mesh {
         gpu: &Gpu,
         rectangles: &[([f32; 2], [f32; 2], [f32; N])],
     ) -> Result<Self> {
+        assert!(4 * rectangles.len() <= usize::from(u16::MAX), "too many for 16-bit indices");
         let (mut vertices, mut indices) = (Vec::new(), Vec::new());
         for (&([left, bottom], [right, top], extra), first) in
             rectangles.iter().zip((0..).step_by(4))
@@ -61,8 +73,11 @@ impl Mesh {
         Self::new(gpu, &[2 + N as i32], &vertices, &indices)
     }
 
-    /// Draws these from now on. There must be no more than the mesh was made with.
+    /// Draws these from now on. Panics if there are more than the mesh was made with, or if one
+    /// names no vertex.
     pub fn replace_indices(&self, indices: &[u16]) {
+        assert!(indices.len() <= self.index_capacity, "more indices than the mesh has room for");
+        check_indices(indices, self.vertex_count);
         self.bind();
         let bytes = bytemuck::cast_slice(indices);
         unsafe { self.driver.gl().buffer_sub_data_u8_slice(ELEMENT_ARRAY_BUFFER, 0, bytes) };
@@ -89,11 +104,46 @@ impl Mesh {
     }
 }
 
+fn check_indices(indices: &[u16], vertex_count: usize) {
+    let last = indices.iter().copied().fold(0, u16::max);
+    assert!(
+        indices.is_empty() || usize::from(last) < vertex_count,
+        "index {last} is past the mesh's {vertex_count} vertices"
+    );
+}
+
 impl Drop for Mesh {
     fn drop(&mut self) {
         unsafe {
             self.driver.gl().delete_buffer(self.vertices);
             self.driver.gl().delete_buffer(self.indices);
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn triangle(indices: &[u16]) -> Mesh {
+        Mesh::new(&crate::host::headless::open(None).unwrap(), &[2], &[0.0; 6], indices).unwrap()
+    }
+
+    #[test]
+    #[should_panic = "index 3 is past the mesh's 3 vertices"]
+    fn an_index_past_the_vertices_is_refused() {
+        triangle(&[0, 1, 3]);
+    }
+
+    #[test]
+    #[should_panic = "index 9 is past"]
+    fn so_is_one_that_comes_later() {
+        triangle(&[0, 1, 2]).replace_indices(&[0, 9, 2]);
+    }
+
+    #[test]
+    #[should_panic = "more indices than"]
+    fn so_are_more_than_its_buffer_holds() {
+        triangle(&[0, 1, 2]).replace_indices(&[0; 6]);
     }
 }

@@ -14,8 +14,10 @@ mod emulation;
 mod gpu;
 mod mesh;
 mod program;
+mod sources;
 mod target;
 mod texture;
+mod trial;
 
 pub use blit::Blit;
 pub use capabilities::{Capabilities, Identity, PerPrecision};

@@ -2,8 +2,10 @@
 
 use std::cell::Cell;
 
+use glam::{Mat3, Mat4};
 use glow::HasContext;
 
+use super::trial::Trial;
 use super::{CubeMap, Gpu, Texture};
 use crate::glsl::{self, Element, Scalar, Shader};
 use crate::{Error, Result, Size};
@@ -11,12 +13,13 @@ use crate::{Error, Result, Size};
 /// A uniform's value.
 #[derive(Clone, Copy)]
 pub enum Uniform<'a> {
+    Bool(bool),
     Float(f32),
     Vec2([f32; 2]),
     Vec3([f32; 3]),
     Vec4([f32; 4]),
-    /// Column by column.
-    Mat3([f32; 9]),
+    Mat3(Mat3),
+    Mat4(Mat4),
     /// One or more scalars, vectors or matrices of any type.
     Numbers(Element, &'a [f32]),
     Texture(&'a Texture),
@@ -33,6 +36,7 @@ macro_rules! uniforms_from {
     )*};
 }
 uniforms_from!(Float(f32), Vec2([f32; 2]), Vec3([f32; 3]), Vec4([f32; 4]), Texture(&'a Texture));
+uniforms_from!(Bool(bool), Mat3(Mat3), Mat4(Mat4));
 
 impl From<Size> for Uniform<'_> {
     fn from(size: Size) -> Self {
@@ -50,8 +54,7 @@ pub struct ProgramDescriptor<'a> {
     constants: Vec<(&'a str, Uniform<'a>)>,
     uniforms: &'a [&'a str],
     cost: u32,
-    may_miss: bool,
-    blends: bool,
+    pub(super) blends: bool,
 }
 
 impl<'a> ProgramDescriptor<'a> {
@@ -65,7 +68,6 @@ impl<'a> ProgramDescriptor<'a> {
             constants: Vec::new(),
             uniforms: &[],
             cost: 1,
-            may_miss: false,
             blends: false,
         }
     }
@@ -111,17 +113,6 @@ impl<'a> ProgramDescriptor<'a> {
         Self { cost, ..self }
     }
 
-    /// Says that a draw may rightly touch no pixel, so that this is not taken for a refusal.
-    pub fn may_miss(self) -> Self {
-        Self { may_miss: true, ..self }
-    }
-
-    /// For a mesh that spans this share of the target's width. A narrow one can slip between the
-    /// pixels of a trial draw.
-    pub fn spanning(self, share: f32) -> Self {
-        Self { may_miss: share < 0.25, ..self }
-    }
-
     /// Lays its colours over the target's, by their alpha.
     pub fn blending(self) -> Self {
         Self { blends: true, ..self }
@@ -134,9 +125,9 @@ pub struct Program {
     uniforms: Vec<Option<glow::UniformLocation>>,
     pub(super) label: String,
     pub(super) cost: u32,
-    pub(super) may_miss: bool,
     pub(super) blends: bool,
-    pub(super) has_drawn: Cell<bool>,
+    /// Until its first draw.
+    pub(super) trial: Cell<Option<Box<Trial>>>,
 }
 
 impl Program {
@@ -153,6 +144,18 @@ impl Program {
         vertex: &Shader,
         fragment: &Shader,
     ) -> Result<Self> {
+        gpu.record(descriptor.fragment, vertex, fragment);
+        let program = Self::link_untried(gpu, descriptor, vertex, fragment)?;
+        program.trial.set(Some(Box::new(Trial::new(gpu, descriptor, vertex, fragment)?)));
+        Ok(program)
+    }
+
+    pub(super) fn link_untried(
+        gpu: &Gpu,
+        descriptor: &ProgramDescriptor,
+        vertex: &Shader,
+        fragment: &Shader,
+    ) -> Result<Self> {
         let (gl, refusal) = (gpu.driver.gl(), |cause| gpu.driver.refusal(cause));
         gpu.remark(format_args!("program {}", descriptor.fragment));
         let _waiting = gpu.activity().wait();
@@ -163,9 +166,8 @@ impl Program {
             uniforms: Vec::new(),
             label: descriptor.fragment.to_owned(),
             cost: descriptor.cost,
-            may_miss: descriptor.may_miss,
             blends: descriptor.blends,
-            has_drawn: Cell::new(false),
+            trial: Cell::new(None),
         };
         program.attach(glow::VERTEX_SHADER, descriptor.vertex, vertex)?;
         program.attach(glow::FRAGMENT_SHADER, descriptor.fragment, fragment)?;
@@ -234,11 +236,17 @@ impl Program {
         };
         unsafe {
             match value {
+                Uniform::Bool(value) => gl.uniform_1_i32(location, (*value).into()),
                 Uniform::Float(value) => gl.uniform_1_f32(location, *value),
                 Uniform::Vec2(value) => gl.uniform_2_f32_slice(location, value),
                 Uniform::Vec3(value) => gl.uniform_3_f32_slice(location, value),
                 Uniform::Vec4(value) => gl.uniform_4_f32_slice(location, value),
-                Uniform::Mat3(value) => gl.uniform_matrix_3_f32_slice(location, false, value),
+                Uniform::Mat3(value) => {
+                    gl.uniform_matrix_3_f32_slice(location, false, &value.to_cols_array())
+                }
+                Uniform::Mat4(value) => {
+                    gl.uniform_matrix_4_f32_slice(location, false, &value.to_cols_array())
+                }
                 Uniform::Numbers(ty, numbers) => set_numbers(gl, location, *ty, numbers),
                 Uniform::Texture(texture) => sample(glow::TEXTURE_2D, texture.name),
                 Uniform::Cube(cube) => sample(glow::TEXTURE_CUBE_MAP, cube.name),

@@ -33,7 +33,7 @@ pub use check::{Finding, Problem, Report, Severity, check};
 pub use emulate::{Declaration, Format, Profile};
 pub use prepare::{Floats, Options, embedded};
 pub use shader::Shader;
-pub use source::{Error, Location};
+pub use source::{Error, Location, embedded_text};
 pub use types::{Element, Precision, Scalar};
 pub use user::{
     Attribute, AttributeRole, Conventions, Dialect, Filter, MouseUnits, Role, SamplerContents,

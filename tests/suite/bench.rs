@@ -1,5 +1,6 @@
 //! `bench`, and the work that a frame does. No test here depends on how long anything takes.
 
+use retro_gles::demos::Scene;
 use retro_gles::{Request, demos};
 
 use crate::drivers::calls;
@@ -48,24 +49,23 @@ fn a_baseline_fails_only_a_slowdown() {
 
 #[test]
 fn each_timed_frame_is_drawn_and_flushed_and_makes_no_objects() {
-    for demo in demos::demos().map(|scenes| &scenes[0].demo) {
-        let [short, long] = ["0.001", "0.1"].map(|seconds| {
-            let arguments = format!("bench {demo} --size 40x30 --seconds {seconds} --json");
-            let ran = finish(&mut Sandbox::new().on_faulty_driver(&[("COUNT", "1")], &arguments));
-            let (timed, calls) = (ran.json(), ran.calls());
-            let results = timed["results"].as_array().unwrap().iter();
-            let frames: u64 = results.map(|result| result["frames"].as_u64().unwrap()).sum();
-            assert!(
-                calls["draws"].as_u64() > Some(frames) && calls["flushes"].as_u64() > Some(frames)
-            );
-            calls
-        });
-        assert_eq!(
-            [&short["objects"], &short["lookups"]],
-            [&long["objects"], &long["lookups"]],
-            "{demo}"
-        );
+    for Scene { demo, name, .. } in demos::scenes() {
+        for path in ["fast", "faithful"] {
+            // `source` builds the scene and stops. The flood first grows at frame 20.
+            let scene = format!("{demo} --scene {name} --path {path} --size 21x11");
+            let [built, ran] =
+                [format!("source {scene}"), format!("run {scene} --frames 22 --out a.png")]
+                    .map(|arguments| calls(&[], &arguments));
+            let made =
+                |calls: &serde_json::Value| ["objects", "lookups"].map(|key| calls[key].as_u64());
+            assert_eq!(made(&built), made(&ran), "{scene}");
+        }
     }
+    // However many frames fit in the time, each one reaches the driver.
+    let arguments = "bench life --scene fire --path fast --size 40x30 --seconds 0.05 --json";
+    let ran = finish(&mut Sandbox::new().on_faulty_driver(&[("COUNT", "1")], arguments));
+    let (frames, calls) = (ran.json()["results"][0]["frames"].as_u64().unwrap(), ran.calls());
+    assert!(calls["draws"].as_u64() > Some(2 * frames) && calls["flushes"].as_u64() > Some(frames));
 }
 
 #[test]

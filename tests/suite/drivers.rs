@@ -91,7 +91,10 @@ fn a_size_past_the_devices_limit_names_the_limit() {
 
 #[test]
 fn a_silently_refused_shader_is_an_error_and_not_a_black_picture() {
-    fails(&[("SKIP", "shades")], MAZE, 3, &["labyrinth/grow.frag", "draws nothing"]);
+    fails(&[("SKIP", "shades")], MAZE, 3, &["labyrinth/fast/grow.frag", "draws nothing"]);
+    // Nor is a mesh that covers only a part of the picture taken on trust.
+    let zoomed = "run perlin_mesh --set zoom=2 --size 40x30 --out a.png";
+    fails(&[("SKIP", "shade")], zoomed, 3, &["perlin_mesh/fast/mesh.frag", "draws nothing"]);
 }
 
 #[test]

@@ -17,6 +17,7 @@ mod play;
 mod recorded;
 mod recording;
 mod shaders;
+mod source;
 mod strictness;
 mod support;
 mod window;

@@ -2,23 +2,26 @@
 
 use fastrand::Rng;
 use retro_gles::compare::{self, Tolerance};
+use retro_gles::demos::Scene;
 use retro_gles::settings::{Kind, Path, Precision};
-use retro_gles::{Gpu, Picture, Request, demos};
+use retro_gles::{Gpu, Picture, Profile, Request, Size, demos};
 
-use crate::support::{as_software_and_hardware, draw, gpu, scene};
+use crate::support::{as_software_and_hardware, draw, gpu, player, scene};
 
-/// One of the named scenes, with everything else left to chance.
-fn any_request(random: &mut Rng, demo: &str, names: &[&str], longest: u32) -> Request {
-    let name = *random.choice(names).unwrap();
+fn scenes_of(demo: &str) -> Vec<&'static Scene> {
+    demos::scenes().iter().filter(|scene| scene.demo == demo).collect()
+}
+
+/// That scene, with everything else left to chance.
+fn any_request(random: &mut Rng, found: &Scene, longest: u32) -> Request {
     let mut side =
         || if random.u8(..8) == 0 { random.u32(1..8) } else { random.u32(longest / 3..longest) };
-    let mut request = Request { precision: Precision::High, ..scene(demo, name, side(), side()) };
+    let mut request =
+        Request { precision: Precision::High, ..scene(&found.demo, &found.name, side(), side()) };
     request.scale = random.choice([1.0, 1.0, 1.5, 2.0, 3.0, 1.37, 0.6]);
     request.seed = Some(random.u64(..));
-    let scene =
-        demos::scenes().iter().find(|scene| scene.demo == demo && scene.name == name).unwrap();
     for parameter in
-        scene.parameters.iter().filter(|parameter| !["noise", "zoom"].contains(&&*parameter.name))
+        found.parameters.iter().filter(|parameter| !["noise", "zoom"].contains(&&*parameter.name))
     {
         let value = match parameter.kind {
             Kind::Number { min, max, step } => {
@@ -42,24 +45,42 @@ fn agreed(gpu: &Gpu, request: &Request, tolerance: &Tolerance) -> Picture {
     faithful
 }
 
-fn tolerance_of(case: &str) -> Tolerance {
-    Tolerance::of(
-        &compare::cases().iter().find(|found| found.name == case).unwrap().request.check().unwrap(),
-    )
+/// What the scene declares.
+fn tolerance_of(request: &Request) -> Tolerance {
+    // Its steep slopes graze the light, where the sRGB curve turns a rounding error into levels.
+    if request.scene.as_deref() == Some("fbm-octaves") {
+        return Tolerance { levels: [8; 3], outliers: 0.02, ..Tolerance::EXACT };
+    }
+    Tolerance::of(&request.check().unwrap())
 }
 
 #[test]
-fn life() {
+fn every_scene() {
+    let (gpu, mut random) = (gpu(), Rng::with_seed(5));
+    for found in demos::scenes() {
+        let mut colourful = 0;
+        for with_defaults in [true, false] {
+            let mut request = any_request(&mut random, found, 150);
+            request.set.retain(|_, _| !with_defaults);
+            // Budgets in percent need enough pixels to be a percentage of.
+            request.size = request.size.map(|size| Size::new(200 + size.width, 200 + size.height));
+            request.time = Some(100.0 * random.f64());
+            request.frames = Some(random.u32(1..5));
+            let picture = agreed(&gpu, &request, &tolerance_of(&request));
+            colourful += u32::from(picture.pixels().any(|pixel| *pixel != picture[(0, 0)]));
+        }
+        assert!(colourful > 0, "{} was blank", found.id());
+    }
+}
+
+#[test]
+fn life_over_many_frames() {
     let (gpus, mut random, mut lived) = (as_software_and_hardware(), Rng::with_seed(2), 0);
     for gpu in gpus.iter().cycle().take(60) {
-        let mut request = any_request(&mut random, "life", &["state", "state", "fire"], 150);
+        let found = random.choice(scenes_of("life")).unwrap();
+        let mut request = any_request(&mut random, found, 150);
         request.frames = Some(random.u32(1..200));
-        let raw = request.scene.as_deref() == Some("state");
-        let picture = agreed(
-            gpu,
-            &request,
-            &tolerance_of(if raw { "life-state-odd" } else { "life-fire-1x" }),
-        );
+        let picture = agreed(gpu, &request, &tolerance_of(&request));
         lived += u32::from(picture.pixels().any(|pixel| pixel[1] > 160));
     }
     assert!(lived >= 38, "something lived in only {lived} of 60");
@@ -67,29 +88,27 @@ fn life() {
 
 fn labyrinths(seed: u64, count: u32, longest: u32) {
     let (gpu, mut random, mut grew) = (gpu(), Rng::with_seed(seed), 0);
-    let names =
-        ["tunable", "tunable", "tunable", "maze", "flood", "random-growth", "grid", "blue-field"];
+    let mut growing = scenes_of("labyrinth");
+    growing.retain(|found| {
+        player(&gpu, &scene(&found.demo, &found.name, 9, 9)).state().unwrap().is_some()
+    });
+    growing.retain(|found| found.animated);
     for round in 0..count {
         // Every third one is smaller, and runs past a restart.
         let restarts = round % 3 == 0;
-        let mut request = any_request(
-            &mut random,
-            "labyrinth",
-            &names,
-            if restarts { longest / 2 } else { longest },
-        );
+        let found = random.choice(&growing).unwrap();
+        let mut request =
+            any_request(&mut random, found, if restarts { longest / 2 } else { longest });
         let walls = |picture: Picture| picture.pixels().filter(|pixel| pixel[0] == 255).count();
         let at_first = walls(draw(&gpu, &request));
         request.frames = Some(random.u32(21..90) + 600 * u32::from(restarts));
-        grew += u32::from(
-            walls(agreed(&gpu, &request, &tolerance_of("labyrinth-maze-100"))) > at_first,
-        );
+        grew += u32::from(walls(agreed(&gpu, &request, &tolerance_of(&request))) > at_first);
     }
     assert!(3 * grew >= 2 * count, "only {grew} of {count} grew");
 }
 
 #[test]
-fn labyrinth() {
+fn labyrinths_over_many_frames() {
     labyrinths(3, 15, 100);
 }
 
@@ -100,38 +119,38 @@ fn many_labyrinths() {
 }
 
 #[test]
-fn smooth_scenes() {
-    let (gpu, mut random) = (gpu(), Rng::with_seed(5));
-    let shapes = ["misterio", "circle", "box", "box-and-circle", "circle-minus-box"];
-    for (demo, names, case, count) in [
-        ("sdf", &shapes[..], "sdf-box-rainbow", 12),
-        ("origami", &["origami"], "origami-1", 4),
-        ("landscape", &["noise", "sphere", "diffuse"], "landscape-diffuse", 8),
-        ("landscape", &["fbm"], "landscape-fbm", 4),
-        ("landscape", &["terrain"], "landscape-terrain", 3),
-    ] {
-        let mut colourful = 0;
-        for _ in 0..count {
-            let mut request = any_request(&mut random, demo, names, 400);
-            // Budgets in percent need enough pixels to be a percentage of.
-            request.size =
-                request.size.map(|size| retro_gles::Size::new(200 + size.width, 200 + size.height));
-            request.time = Some(100.0 * random.f64());
-            let picture = agreed(&gpu, &request, &tolerance_of(case));
-            colourful += u32::from(picture.pixels().any(|pixel| *pixel != picture[(0, 0)]));
+fn labyrinths_start_alike_at_every_size() {
+    let (gpu, mut random) = (gpu(), Rng::with_seed(9));
+    for found in scenes_of("labyrinth") {
+        for longest in [12, 30, 60, 60, 200, 200] {
+            let request =
+                scene(&found.demo, &found.name, random.u32(1..longest), random.u32(1..longest));
+            agreed(&gpu, &request, &Tolerance::EXACT);
         }
-        assert!(2 * colourful > count, "{names:?}");
     }
 }
 
 #[test]
-fn nine_octaves_differ_only_by_the_faithful_normals_rounding() {
-    // At the finest octave, a normal's step is a few dozen of the smallest steps that a float has.
-    let rounding = Tolerance { levels: [16; 3], outliers: 1.0, ..Tolerance::EXACT };
-    let picture = agreed(&gpu(), &scene("landscape", "fbm-octaves", 417, 233), &rounding);
-    assert!(
-        picture.pixels().any(|pixel| pixel[0] > 200) && picture.pixels().any(|pixel| pixel[0] == 0)
-    );
+fn nine_octaves_agree_with_their_loop_unrolled_or_kept() {
+    let gpu = gpu();
+    let mut capabilities = gpu.capabilities().clone();
+    capabilities.is_small = true;
+    let request = scene("landscape", "fbm-octaves", 480, 272);
+    for gpu in [gpu.with_capabilities(capabilities), gpu] {
+        let picture = agreed(&gpu, &request, &tolerance_of(&request));
+        assert!(picture.pixels().any(|pixel| pixel[0] > 200));
+        assert!(picture.pixels().any(|pixel| pixel[0] == 0));
+    }
+}
+
+#[test]
+fn under_emulation_the_real_gpu_chooses_no_variant() {
+    let request =
+        Request { emulate: Some(Profile::Sgx543), ..scene("perlin_mesh", "mesh", 400, 300) };
+    let [software, hardware] = as_software_and_hardware();
+    assert!(draw(&software, &request) == draw(&hardware, &request));
+    let real = Request { emulate: None, ..request };
+    assert!(draw(&software, &real) != draw(&hardware, &real));
 }
 
 #[test]
@@ -157,7 +176,7 @@ fn fewer_triangles_move_no_pixel_of_the_mesh_by_over_a_level() {
     let (gpus, mut random, mut shown) = (as_software_and_hardware(), Rng::with_seed(7), 0);
     let a_level = Tolerance { levels: [1; 3], ..Tolerance::EXACT };
     for round in 0..60 {
-        let mut request = any_request(&mut random, "perlin_mesh", &["mesh"], 700)
+        let mut request = any_request(&mut random, scenes_of("perlin_mesh")[0], 700)
             .with("zoom", random.choice([0.25, 1.0, 1.0, 2.0, 8.0]).unwrap());
         if round % 5 == 0 {
             request = request.with("tilt", random.choice([1, 90]).unwrap());

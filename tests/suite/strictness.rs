@@ -1,12 +1,9 @@
 //! Mesa accepts far more than ES 2.0, so the strictness has to be ours.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
-use crate::support::{Sandbox, finish};
-
-fn files_under(folder: &Path) -> Vec<PathBuf> {
+pub fn files_under(folder: &Path) -> Vec<PathBuf> {
     let entries = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
     entries.flat_map(|path| if path.is_dir() { files_under(&path) } else { vec![path] }).collect()
 }
@@ -100,30 +97,4 @@ fn a_stray_call_or_constant_is_noticed() {
         strays(source),
         ["RGBA8", "TEXTURE_3D", "blit_framebuffer"].map(String::from).into()
     );
-}
-
-#[test]
-fn every_shader_variant_is_glsl_es_100() {
-    let sandbox = Sandbox::new();
-    let variants = [
-        "",
-        "--set noise=shader",
-        "--set coloring=plain",
-        "--set coloring=rainbow",
-        "--set antialias=true",
-        "--set rad1=10 --set rad2=9",
-    ];
-    for variant in variants {
-        for precision in ["declared", "high", "medium"] {
-            let arguments =
-                format!("bench --size 33x21 --seconds 0.001 --precision {precision} {variant}");
-            let ran = finish(&mut sandbox.on_faulty_driver(&[("DUMP", ".")], &arguments));
-            assert!(ran.status == Some(0) || ran.stderr.contains("half floats"), "{ran:?}");
-        }
-    }
-    let text = |path: PathBuf| (std::fs::read_to_string(&path).unwrap(), path);
-    let shaders: BTreeMap<_, _> = files_under(&sandbox.path("")).into_iter().map(text).collect();
-    assert!(shaders.len() > 200, "only {} variants", shaders.len());
-    assert!(shaders.keys().all(|text| text.starts_with("#version 100\n")));
-    finish(Command::new("glslangValidator").args(shaders.values())).expect(0, &[]);
 }

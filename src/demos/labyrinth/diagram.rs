@@ -36,7 +36,10 @@ pub fn green() -> Scene {
 }
 
 fn finished(scene: Scene) -> Scene {
-    Scene { size: SIZE, ..scene.animated(FRAMES_A_STAGE * STAGES / 2) }
+    Scene {
+        size: SIZE,
+        ..scene.ported_in(&["labyrinth/diagram.frag"]).animated(FRAMES_A_STAGE * STAGES / 2)
+    }
 }
 
 struct Diagram {

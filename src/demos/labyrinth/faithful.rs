@@ -1,73 +1,103 @@
-//! The original's way: one pass over every point, feeding back through RGBA8.
+//! The original's way: each frame is one pass over every pixel, which reads the frame before.
 
-use super::Stepper;
 use super::plan::Growth;
-use super::world::{Action, World};
-use crate::demos::require_wide_floats;
-use crate::gl::{Blit, Gpu, Mesh, PingPong, Program, ProgramDescriptor, Target, Texture};
+use super::world::World;
+use super::{COEFF, Cells, RAD1, RAD2};
+use crate::demos::{Frame, Setup, require_wide_floats};
+use crate::gl::{Blit, Gpu, Mesh, PingPong, Program, ProgramDescriptor, Target, Texture, Uniform};
 use crate::{Grid, Result, Texels};
 
-pub struct PerPixel {
-    canvas: PingPong,
-    field: Texture,
-    step: Program,
+pub struct Faithful {
+    program: Program,
     rectangle: Mesh,
+    /// The hash and the start, for when the shader does not work them out.
+    given: Texture,
+    canvas: PingPong,
+    /// Whether the canvas is the shader's own work. A still scene then needs no copy of it.
+    is_drawn: bool,
     blit: Blit,
+    /// A texel a cell, to read the state from and to write it to.
     cells: Target,
 }
 
-impl PerPixel {
-    pub fn new(gpu: &Gpu, world: &World) -> Result<Self> {
-        require_wide_floats(
-            gpu,
-            "the faithful labyrinth",
-            "its greens round wrongly; use --path fast",
-        )?;
-        let size = world.size();
-        let mut field = world.noise.map(|noise| (noise << 8).to_be_bytes());
-        world.start.iter().for_each(|&cell| field[cell][3] = 255);
-
-        let [reach_x, reach_y] = world.reach;
-        let searched = (2 * reach_x + 1) * (2 * reach_y + 1);
-        let searching = world.plan.growth == Growth::Greenest;
-        let step = world
-            .describe(ProgramDescriptor::cover("labyrinth/step.frag"))
+impl Faithful {
+    pub fn new(gpu: &Gpu, setup: &Setup, world: &World) -> Result<Self> {
+        let why = "its greens round wrongly; use --path fast";
+        require_wide_floats(gpu, "the faithful labyrinth", why)?;
+        let descriptor = ProgramDescriptor::new("labyrinth/canvas.vert", world.plan.shader)
             .flag("SHADER_NOISE", world.shader_noise)
-            .number("REACH_X", reach_x)
-            .number("REACH_Y", reach_y)
-            .constant("cellCount", size)
-            .uniforms(&["cells", "field", "restarting", "resting"])
-            .cost(if searching { world.box_area() + 5 * searched as u32 } else { 6 });
-        // Fewer texels a cell, where the canvas would not fit, give the same cells.
-        let cell = world.plan.cell.min(gpu.capabilities().max_texture_size / size.longest());
-        Ok(Self {
-            canvas: PingPong::new(gpu, &Grid::filled(size.map(|side| side * cell), [0; 4]))?,
-            field: Texture::new(gpu, &field)?,
-            step: Program::new(gpu, &step)?,
+            .number("RAD1", setup.values.number(&RAD1))
+            .number("RAD2", setup.values.number(&RAD2))
+            .number("COEFF", setup.values.number(&COEFF))
+            .constant("resolution", setup.size)
+            .constant("world", world.canvas())
+            .constant("startIsGiven", !world.start_is_the_originals)
+            .uniforms(match world.plan.growth {
+                Growth::None => &["part", "given"],
+                Growth::Flood => &["part", "given", "previous", "frame"],
+                Growth::Greenest => &["part", "given", "previous", "t"],
+            })
+            .cost(world.fetches_a_pixel());
+
+        let mut given = world.noise.map(|noise| (noise << 8).to_be_bytes());
+        world.start.iter().for_each(|&cell| given[cell][3] = 255);
+        // Where the canvas would not fit, fewer texels a cell give the same cells.
+        let room = gpu.capabilities().max_texture_size / world.size().longest();
+        let canvas = world.size().map(|cells| cells * world.plan.cell.min(room));
+        let mut faithful = Self {
+            program: Program::new(gpu, &descriptor)?,
             rectangle: Mesh::rectangle(gpu)?,
+            given: Texture::new(gpu, &given)?,
+            canvas: PingPong::new(gpu, &Grid::filled(canvas, [0; 4]))?,
+            is_drawn: false,
             blit: Blit::new(gpu)?,
-            cells: Target::holding(gpu, &world.start_state())?,
-        })
+            cells: Target::new(gpu, world.size())?,
+        };
+        faithful.restore(&world.start_state());
+        Ok(faithful)
     }
 }
 
-impl Stepper for PerPixel {
-    fn step(&mut self, action: Action) {
-        let is = |this| f32::from(action == this).into();
-        self.canvas.advance(|canvas, next| {
-            let uniforms =
-                [canvas.into(), (&self.field).into(), is(Action::Restart), is(Action::Rest)];
-            self.step.draw(&self.rectangle, next, &uniforms);
+impl Cells for Faithful {
+    fn step(&mut self, world: &World, frame: &Frame) {
+        // Both clocks are kept within one period, so that 32 bits count them exactly.
+        let count = world.count(frame.index) % world.plan.period;
+        let clock = match world.plan.growth {
+            Growth::None if self.is_drawn => return,
+            Growth::None => None,
+            Growth::Flood => Some(count as f32),
+            Growth::Greenest => Some(0.01 * count as f32),
+        };
+        let [width, height] = world.canvas().floats();
+        self.canvas.advance(|previous, next| {
+            let mut uniforms = vec![[0.0, 0.0, width, height].into(), (&self.given).into()];
+            if let Some(clock) = clock {
+                uniforms.extend([Uniform::from(previous), clock.into()]);
+            }
+            self.program.draw(&self.rectangle, next, &uniforms);
         });
-        self.blit.copy(self.canvas.current().texture(), &self.cells);
+        self.is_drawn = true;
     }
 
-    fn cells(&self) -> &Target {
-        &self.cells
+    fn show(&self, world: &World, target: &Target) {
+        let crop = world.crop(target.size());
+        if world.plan.growth == Growth::None && self.is_drawn {
+            let sides = world.canvas().floats();
+            let part: [f32; 4] = std::array::from_fn(|at| crop[at] * sides[at % 2]);
+            self.program.draw(&self.rectangle, target, &[part.into(), (&self.given).into()]);
+        } else {
+            self.blit.crop(self.canvas.current().texture(), crop, target);
+        }
+    }
+
+    fn state(&self) -> Result<Texels> {
+        self.blit.copy(self.canvas.current().texture(), &self.cells);
+        self.cells.read()
     }
 
     fn restore(&mut self, state: &Texels) {
         self.cells.texture().write((0, 0), state);
         self.blit.copy(self.cells.texture(), self.canvas.current());
+        self.is_drawn = false;
     }
 }

@@ -43,6 +43,7 @@ fn hash(x: u32, y: u32) -> u32 {
 
 fn drawn(gpu: &Gpu, cells: Size) -> Result<Grid<u32>> {
     require_wide_floats(gpu, "noise=shader", "its hash comes out as zeros; use noise=host")?;
-    let descriptor = ProgramDescriptor::cover("labyrinth/noise.frag").constant("cellCount", cells);
+    let descriptor =
+        ProgramDescriptor::cover("labyrinth/fast/noise.frag").constant("cellCount", cells);
     Ok(decode(&Target::drawn(gpu, cells, &descriptor, &[])?.read()?))
 }

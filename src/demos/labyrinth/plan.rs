@@ -1,4 +1,5 @@
-//! The notebook's eight shaders, as data.
+//! The notebook's eight scenes, as data for the rule on the CPU and for the fast path. The faithful
+//! shaders state the same facts by themselves.
 
 use super::{COEFF, NOISE, ORIGINAL, RAD1, RAD2};
 use crate::Size;
@@ -7,6 +8,8 @@ use crate::parameter::Parameter;
 pub struct Plan {
     pub name: &'static str,
     pub about: &'static str,
+    /// Its faithful shader.
+    pub shader: &'static str,
     pub size: Size,
     pub parameters: &'static [Parameter],
     /// A cell's side, in points.
@@ -60,6 +63,7 @@ const fn in_cells(offset: [f32; 2], radius: f32) -> Disc {
 const MAZE: Plan = Plan {
     name: "maze",
     about: "Walls grow along a grid, and keep away from each other",
+    shader: "labyrinth/maze.frag",
     size: ORIGINAL.size,
     parameters: &[NOISE],
     cell: 3,
@@ -73,6 +77,7 @@ const MAZE: Plan = Plan {
 const SEED: Plan = Plan {
     name: "seed",
     about: "The first step: one red cell in the middle",
+    shader: "labyrinth/seed.frag",
     size: Size::new(1150, 200),
     parameters: &[],
     cell: 10,
@@ -86,6 +91,7 @@ const SEED: Plan = Plan {
 const FLOOD: Plan = Plan {
     name: "flood",
     about: "Every cell that touches a red one turns red",
+    shader: "labyrinth/flood.frag",
     start: Disc { offset: [-1.0, 0.0], radius: 6.0, measure: Measure::Points },
     period: 300,
     growth: Growth::Flood,
@@ -94,6 +100,7 @@ const FLOOD: Plan = Plan {
 const RANDOM_FIELD: Plan = Plan {
     name: "random-field",
     about: "Each cell gets a random green",
+    shader: "labyrinth/random-field.frag",
     size: ORIGINAL.size,
     parameters: &[NOISE],
     start: in_cells([0.5, 0.2], 0.65),
@@ -103,6 +110,7 @@ const RANDOM_FIELD: Plan = Plan {
 const RANDOM_GROWTH: Plan = Plan {
     name: "random-growth",
     about: "Only the greenest neighbour of the wall joins it",
+    shader: "labyrinth/random-growth.frag",
     parameters: &[RAD2, NOISE],
     start: in_cells([0.5, 0.5], 2.0),
     period: 200,
@@ -112,6 +120,7 @@ const RANDOM_GROWTH: Plan = Plan {
 const GRID: Plan = Plan {
     name: "grid",
     about: "Only cells on a grid's lines are green, so walls follow the lines",
+    shader: "labyrinth/grid.frag",
     cell: 5,
     start: in_cells([-1.5, 0.5], 1.0),
     green: Green::OnGrid,
@@ -120,6 +129,7 @@ const GRID: Plan = Plan {
 const BLUE_FIELD: Plan = Plan {
     name: "blue-field",
     about: "Blue shows how much wall is nearby",
+    shader: "labyrinth/blue-field.frag",
     parameters: &[NOISE],
     blue: true,
     ..GRID
@@ -127,6 +137,7 @@ const BLUE_FIELD: Plan = Plan {
 const TUNABLE: Plan = Plan {
     name: "tunable",
     about: "The maze with its blue field and all three sliders",
+    shader: "labyrinth/tunable.frag",
     parameters: &[COEFF, RAD1, RAD2, NOISE],
     start: in_cells([0.0, 5.0], 1.0),
     blue: true,

@@ -3,7 +3,7 @@
 use super::plan::{Green, Growth, Measure, Plan};
 use super::{COEFF, NOISE, RAD1, RAD2, noise};
 use crate::demos::{NoiseSource, Setup};
-use crate::gl::{Gpu, ProgramDescriptor};
+use crate::gl::Gpu;
 use crate::{Grid, Result, Size, Texels};
 
 /// Of every `GRID_PERIOD` rows or columns, the first `GRID_GAP` lie between the grid's lines.
@@ -11,6 +11,8 @@ const GRID_PERIOD: u32 = 8;
 const GRID_GAP: u32 = 6;
 const BLUE_GAIN: f32 = 3.0;
 const FLOOD_INTERVAL: u32 = 20;
+/// A cell this close to the rim of the start may fall on either side of it on a GPU.
+const RIM_DOUBT: f32 = 0.002;
 pub const SIDES: [(&str, [i32; 2]); 4] =
     [("east", [1, 0]), ("north", [0, 1]), ("west", [-1, 0]), ("south", [0, -1])];
 
@@ -31,6 +33,8 @@ pub struct World {
     pub noise: Grid<u32>,
     pub shader_noise: bool,
     pub start: Vec<Cell>,
+    /// Whether the original's own test for a start cell gives `start`, however a GPU rounds it.
+    pub start_is_the_originals: bool,
     pub crowd_radius: i32,
     /// How far the search for the greenest cell goes, along x and y.
     pub reach: [i32; 2],
@@ -49,11 +53,14 @@ impl World {
             noise: noise::field(gpu, setup, size)?,
             shader_noise: setup.values.choice(&NOISE) == Some(NoiseSource::Shader),
             start: Vec::new(),
+            start_is_the_originals: false,
             crowd_radius: setup.values.number(&RAD1) as i32,
             reach: [reach(size.width), reach(size.height)],
             coeff: setup.values.number(&COEFF) as f32,
         };
-        world.start = world.nearest_fertile(world.disc(setup.size));
+        world.start = world.nearest_fertile(world.disc_or_nearest());
+        world.start_is_the_originals =
+            [-RIM_DOUBT, RIM_DOUBT].iter().all(|&margin| world.disc(margin) == world.start);
         Ok(world)
     }
 
@@ -62,11 +69,32 @@ impl World {
         self.noise.size()
     }
 
+    /// In points: the picture, rounded up to whole cells.
+    pub fn canvas(&self) -> Size {
+        self.size().map(|cells| cells * self.plan.cell)
+    }
+
+    /// The part of the canvas that a picture of `pixels` shows, as texture coordinates.
+    pub fn crop(&self, pixels: Size) -> [f32; 4] {
+        let (points, canvas, pixels) =
+            (self.points.floats(), self.canvas().floats(), pixels.floats());
+        let [width, height] = [0, 1].map(|axis| points[axis] / canvas[axis]);
+        // At scale 1.5 a pixel's centre can lie on a cell's edge. A shift of a 64th of a pixel
+        // puts it in the same cell on every GPU.
+        [width / pixels[0] / 64.0, height / pixels[1] / 64.0, width, height]
+    }
+
+    /// The notebook's number for `frame`. The flood works it out from a 32-bit time, and so slips
+    /// now and then.
+    pub fn count(&self, frame: u32) -> u32 {
+        match self.plan.growth {
+            Growth::Flood => ((0.01 * f64::from(frame)) as f32 * 100.0) as u32,
+            Growth::None | Growth::Greenest => frame,
+        }
+    }
+
     pub fn action(&self, frame: u32) -> Action {
-        let flooding = self.plan.growth == Growth::Flood;
-        // The flood counts frames back from a 32-bit time, and so slips now and then.
-        let count =
-            if flooding { ((0.01 * f64::from(frame)) as f32 * 100.0) as u32 } else { frame };
+        let (count, flooding) = (self.count(frame), self.plan.growth == Growth::Flood);
         if count.is_multiple_of(self.plan.period) {
             Action::Restart
         } else if flooding && !count.is_multiple_of(FLOOD_INTERVAL) {
@@ -76,20 +104,10 @@ impl World {
         }
     }
 
-    /// Tells a shader the scene's rule.
-    pub fn describe<'a>(&self, descriptor: ProgramDescriptor<'a>) -> ProgramDescriptor<'a> {
-        let Plan { growth, green, crowding, blue, .. } = *self.plan;
-        descriptor
-            .flag("FLOOD", growth == Growth::Flood)
-            .flag("SEARCH", growth == Growth::Greenest)
-            .flag("CROWDING", crowding)
-            .flag("BLUE", blue)
-            .number("GREEN", u8::from(green != Green::Nowhere))
-            .number("GRID_PERIOD", GRID_PERIOD)
-            .number("GRID_GAP", self.grid_gap())
-            .number("CROWD_RADIUS", self.counted_radius())
-            .number("COEFF", self.coeff)
-            .number("BLUE_GAIN", BLUE_GAIN)
+    /// The most that the original's shader reads.
+    pub fn fetches_a_pixel(&self) -> u32 {
+        let searched = self.reach.iter().map(|&reach| 2 * reach as u32 + 1).product::<u32>();
+        if self.plan.growth == Growth::Greenest { self.box_area() + 5 * searched } else { 6 }
     }
 
     /// How far walls are counted: nowhere, in a scene that has no use for the count.
@@ -191,21 +209,33 @@ impl World {
         SIDES.map(|(_, offset)| self.moved(cell, offset))
     }
 
-    /// The original's start or, where that is empty, the cell nearest to it.
-    fn disc(&self, points: Size) -> Vec<Cell> {
+    /// From a cell to the middle of the start, as the original measures it.
+    fn distance_to_start(&self, (x, y): Cell) -> f32 {
         let (disc, side) = (&self.plan.start, self.plan.cell as f32);
         let away = |index: u32, axis: usize| {
-            let middle = points.floats()[axis] / 2.0;
+            let middle = self.points.floats()[axis] / 2.0;
             match disc.measure {
                 Measure::Cells => index as f32 + 0.5 - disc.offset[axis] - middle / side,
                 Measure::Points => index as f32 * side + 0.5 - disc.offset[axis] - middle,
             }
         };
-        let distance = |(x, y): Cell| (away(x, 0).powi(2) + away(y, 1).powi(2)).sqrt();
-        let cells = || self.size().positions();
-        let inside: Vec<_> = cells().filter(|&cell| distance(cell) <= disc.radius).collect();
+        (away(x, 0).powi(2) + away(y, 1).powi(2)).sqrt()
+    }
+
+    /// The original's start, with `margin` added to its radius.
+    fn disc(&self, margin: f32) -> Vec<Cell> {
+        let radius = self.plan.start.radius + margin;
+        self.size().positions().filter(|&cell| self.distance_to_start(cell) <= radius).collect()
+    }
+
+    /// The original's start or, where that is empty, the cell nearest to it.
+    fn disc_or_nearest(&self) -> Vec<Cell> {
+        let inside = self.disc(0.0);
         if inside.is_empty() {
-            return Vec::from_iter(cells().min_by(|&a, &b| distance(a).total_cmp(&distance(b))));
+            let nearer = |&a: &Cell, &b: &Cell| {
+                self.distance_to_start(a).total_cmp(&self.distance_to_start(b))
+            };
+            return Vec::from_iter(self.size().positions().min_by(nearer));
         }
         inside
     }

@@ -1,31 +1,35 @@
-//! The original's way: a texel a cell, nine fetches a step.
+//! The original's way: a texel a cell, and two images that take turns as source and target.
 
-use super::{Cells, Look, brush, rule, show_descriptor};
-use crate::demos::Path;
-use crate::gl::{Gpu, Mesh, PingPong, Program, ProgramDescriptor, Target, Texture};
+use super::{Cells, Look, VFRACT, brush, rule};
+use crate::demos::Setup;
+use crate::gl::{Blit, Gpu, Mesh, PingPong, Program, ProgramDescriptor, Target, Texture};
 use crate::glsl::Precision;
-use crate::parameter::{Change, Kind, Parameter, Value};
 use crate::{Result, Texels};
 
-pub const VFRACT: Parameter = Parameter::new(
-    "vfract",
-    "the precision of the neighbours' coordinates: below highp, a retina grid goes wrong",
-    Kind::Choice { options: &["highp", "mediump", "lowp"], file: None },
-    Value::Word("highp"),
-    Change::Recompiles,
-);
+pub const STEP: &str = "life/step.frag";
+pub const SHOW: &str = "life/show.frag";
+pub const REVEAL: &str = "life/reveal.frag";
 
-pub struct PerCell {
+const BACKGROUND: [u8; 4] = [36, 45, 69, 255];
+const SETTLED: [u8; 4] = [30, 164, 23, 255];
+
+pub struct Faithful {
     cells: PingPong,
     step: Program,
-    show: Program,
+    display: Display,
     rectangle: Mesh,
 }
 
-impl PerCell {
-    pub fn new(gpu: &Gpu, start: &Texels, look: Look, vfract: Precision) -> Result<Self> {
-        let step = ProgramDescriptor::cover("life/step.frag")
-            .number("EMBER_COOLING", rule::EMBER_COOLING)
+enum Display {
+    Raw(Blit),
+    Coloured(Program),
+}
+
+impl Faithful {
+    pub fn new(gpu: &Gpu, setup: &Setup, start: &Texels, look: Look) -> Result<Self> {
+        let vfract = setup.values.choice(&VFRACT).unwrap_or(Precision::High);
+        let step = ProgramDescriptor::cover(STEP)
+            .flag("LESSON", vfract != Precision::High)
             .define("VFRACT", vfract)
             // Half floats need no help to round as they do.
             .flag("AS_HALF", vfract == Precision::Medium && gpu.has_wide_floats())
@@ -33,24 +37,41 @@ impl PerCell {
             .constant("gridSize", start.size())
             .uniforms(&["cells"])
             .cost(9);
-        let show = show_descriptor(Path::Faithful, look).uniforms(&["cells", "picture"]);
+        let coloured = |fragment, textures| {
+            let colour = |bytes: [u8; 4]| bytes.map(|byte| f32::from(byte) / 255.0);
+            let show = ProgramDescriptor::cover(fragment)
+                .constant("background", colour(BACKGROUND))
+                .constant("settled", colour(SETTLED))
+                .uniforms(textures);
+            Program::new(gpu, &show).map(Display::Coloured)
+        };
         Ok(Self {
             cells: PingPong::new(gpu, start)?,
             step: Program::new(gpu, &step)?,
-            show: Program::new(gpu, &show)?,
+            display: match look {
+                Look::Raw => Display::Raw(Blit::new(gpu)?),
+                Look::Fire => coloured(SHOW, &["cells"])?,
+                Look::Reveal => coloured(REVEAL, &["cells", "picture"])?,
+            },
             rectangle: Mesh::rectangle(gpu)?,
         })
     }
 }
 
-impl Cells for PerCell {
+impl Cells for Faithful {
     fn step(&mut self) {
         self.cells.advance(|cells, next| self.step.draw(&self.rectangle, next, &[cells.into()]));
     }
 
     fn show(&self, picture: Option<&Texture>, target: &Target) {
         let cells = self.cells.current().texture();
-        self.show.draw(&self.rectangle, target, &[cells.into(), picture.unwrap_or(cells).into()]);
+        match &self.display {
+            Display::Raw(blit) => blit.copy(cells, target),
+            Display::Coloured(show) => {
+                let textures = Vec::from_iter([cells].into_iter().chain(picture).map(Into::into));
+                show.draw(&self.rectangle, target, &textures);
+            }
+        }
     }
 
     fn state(&self) -> Result<Texels> {

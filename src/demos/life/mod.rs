@@ -2,23 +2,23 @@
 
 mod brush;
 mod faithful;
+mod fast;
 mod noise;
-mod packed;
 mod reveal;
 mod rule;
 mod start;
 mod torus;
 mod view;
 
-use self::faithful::VFRACT;
+use self::faithful::{Faithful, REVEAL, SHOW, STEP};
 use self::reveal::PICTURE;
 use self::start::{DENSITY, START};
 use self::view::{SMOOTH, View, ZOOM};
 use super::scene::Original;
 use super::{Demo, Frame, Path, Reaction, Scene, Setup, check_state_size};
-use crate::gl::{Gpu, ProgramDescriptor, Target, Texture};
+use crate::gl::{Gpu, Target, Texture};
 use crate::glsl::Precision;
-use crate::parameter::Parameter;
+use crate::parameter::{Change, Kind, Parameter, Value};
 use crate::pointer::Gesture;
 use crate::tolerance::{Tolerance, Tolerances};
 use crate::{Result, Size, Texels};
@@ -29,6 +29,13 @@ const ORIGINAL: Original = Original {
     size: Size::new(1024, 768),
     random_draws: 3,
 };
+const VFRACT: Parameter = Parameter::new(
+    "vfract",
+    "the precision of the neighbours' coordinates: below highp, a retina grid goes wrong",
+    Kind::Choice { options: &["highp", "mediump", "lowp"], file: None },
+    Value::Word("highp"),
+    Change::Recompiles,
+);
 
 /// What the display pass makes of the cells.
 #[derive(Clone, Copy, PartialEq)]
@@ -38,16 +45,15 @@ enum Look {
     Reveal,
 }
 
-impl Look {
-    fn describe(self, descriptor: ProgramDescriptor) -> ProgramDescriptor {
-        descriptor.flag("RAW", self == Self::Raw).flag("REVEAL", self == Self::Reveal)
-    }
-}
-
 pub fn scenes() -> Vec<Scene> {
     let scene = |name, about, look, view: view::Builder| {
         let build = move |gpu: &Gpu, setup: &Setup| Life::build(gpu, setup, look, view);
-        ORIGINAL.scene(name, about, build).animated(100).within(match look {
+        let files: &[&str] = match look {
+            Look::Raw => &[STEP],
+            Look::Fire => &[STEP, SHOW],
+            Look::Reveal => &[STEP, REVEAL],
+        };
+        ORIGINAL.scene(name, about, build).ported_in(files).animated(100).within(match look {
             Look::Raw => |_| Tolerances::always(Tolerance::EXACT),
             // lowp colours round by a level.
             Look::Fire | Look::Reveal => |_| Tolerances::always(Tolerance::new(1, 0.0, 0.0)),
@@ -102,8 +108,8 @@ impl Life {
             size: start.size(),
             // The packed cells have no `vfract` to get wrong.
             cells: match (setup.path, vfract) {
-                (Path::Fast, Precision::High) => Box::new(packed::Packed::new(gpu, &start, look)?),
-                _ => Box::new(faithful::PerCell::new(gpu, &start, look, vfract)?),
+                (Path::Fast, Precision::High) => Box::new(fast::Packed::new(gpu, &start, look)?),
+                _ => Box::new(Faithful::new(gpu, setup, &start, look)?),
             },
             picture: (look == Look::Reveal).then(|| reveal::picture(gpu, setup)).transpose()?,
             view: view(gpu, setup)?,
@@ -162,9 +168,4 @@ impl Demo for Life {
     fn rule(&self, _: &Frame, before: &Texels) -> Option<Texels> {
         Some(rule::next(before))
     }
-}
-
-/// The display pass. On the fast path it draws only a palette.
-fn show_descriptor(path: Path, look: Look) -> ProgramDescriptor<'static> {
-    look.describe(ProgramDescriptor::cover("life/show.frag")).flag("PALETTE", path == Path::Fast)
 }

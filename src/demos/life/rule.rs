@@ -1,11 +1,9 @@
-//! The rule on the CPU, to find where a device leaves it, and the constants that shaders share.
+//! The rule on the CPU, to find where a device leaves it.
 
 use crate::{Grid, Texels};
 
-/// How much of full red an ember loses in a frame.
-pub const EMBER_COOLING: f32 = 0.05;
-/// The same in levels, once the result is stored as a byte.
-pub const EMBER_LEVELS: u8 = (EMBER_COOLING * 255.0 + 0.5) as u8;
+/// What an ember loses in a frame: 0.05 of full red, once it is stored as a byte.
+pub const EMBER_LEVELS: u8 = 13;
 
 /// A cell in the frame of its birth.
 pub const NEWBORN: [u8; 4] = [255; 4];

@@ -2,8 +2,10 @@
 
 use std::f32::consts::TAU;
 
+use glam::{Mat3, Vec3};
+
 use crate::demos::Frame;
-use crate::gl::{Draw, Gpu, LoadOp, Mesh, Program, ProgramDescriptor, Target, Texture, Uniform};
+use crate::gl::{Draw, Gpu, LoadOp, Mesh, Program, ProgramDescriptor, Target, Texture};
 use crate::{Result, Size};
 
 /// From the middle to the tube's centre line, and from that to the surface.
@@ -32,29 +34,24 @@ impl Torus {
             .number("REACH", RING + TUBE)
             .constant("lens", lens(picture))
             .uniforms(&["turn", "canvas"]);
-        // In a long, thin picture it is too small for a trial draw to find.
-        let descriptor =
-            if (0.4..2.5).contains(&picture.aspect()) { descriptor } else { descriptor.may_miss() };
         Ok(Self { program: Program::new(gpu, &descriptor)?, mesh: mesh(gpu)? })
     }
 
     pub fn draw(&self, frame: &Frame, canvas: &Texture, target: &Target) {
         let how = Draw { load: LoadOp::Clear(BACKGROUND), ..Draw::default() };
-        let turn = turn(frame);
-        let turn = Uniform::Mat3(std::array::from_fn(|index| turn[index / 3][index % 3]));
-        self.program.draw_with(how, &self.mesh, target, &[turn, canvas.into()]);
+        self.program.draw_with(how, &self.mesh, target, &[turn(frame).into(), canvas.into()]);
     }
 }
 
 /// The point of the grid that a point of the picture shows, both from 0 to 1.
 pub fn grid_under(frame: &Frame, picture: Size, place: [f32; 2]) -> Option<[f32; 2]> {
-    let (turn, lens) = (turn(frame), lens(picture));
+    let (turn_back, lens) = (turn(frame).transpose(), lens(picture));
     let [right, up] = [0, 1].map(|axis| (2.0 * place[axis] - 1.0) / lens[axis]);
     let mut depth = 0.0;
     // Sphere tracing, in the torus's own frame.
     for _ in 0..200 {
-        let seen = [depth * right, depth * up, DISTANCE - depth];
-        let [x, y, z] = turn.map(|axis| (0..3).map(|at| axis[at] * seen[at]).sum::<f32>());
+        let seen = Vec3::new(depth * right, depth * up, DISTANCE - depth);
+        let [x, y, z] = (turn_back * seen).to_array();
         let outwards = x.hypot(y) - RING;
         let gap = outwards.hypot(z) - TUBE;
         if gap < 1e-4 {
@@ -75,17 +72,11 @@ fn lens(picture: Size) -> [f32; 2] {
     [width, height].map(|side| FOCAL_LENGTH * width.min(height) / side)
 }
 
-/// The torus's axes as the camera sees them: it spins about its own, leans back, and swings round.
-fn turn(frame: &Frame) -> [[f32; 3]; 3] {
+/// The torus spins about its own axis, leans back, and swings round.
+fn turn(frame: &Frame) -> Mat3 {
     const LEAN: f32 = -0.8;
     let angle = TAU * (frame.index % PERIOD) as f32 / PERIOD as f32;
-    let rotate = |mut vector: [f32; 3], (from, to, angle): (usize, usize, f32)| {
-        let ((sine, cosine), a, b) = (libm::sincosf(angle), vector[from], vector[to]);
-        (vector[from], vector[to]) = (cosine * a - sine * b, sine * a + cosine * b);
-        vector
-    };
-    let axes = [[1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]];
-    axes.map(|axis| [(0, 1, angle), (1, 2, LEAN), (2, 0, angle)].into_iter().fold(axis, rotate))
+    Mat3::from_rotation_y(angle) * Mat3::from_rotation_x(LEAN) * Mat3::from_rotation_z(angle)
 }
 
 fn mesh(gpu: &Gpu) -> Result<Mesh> {

@@ -1,5 +1,7 @@
 //! Where the sheet is seen from. The pointer moves these parameters, so a command can repeat it.
 
+use glam::{Mat3, Vec3};
+
 use crate::demos::{Frame, Setup};
 use crate::parameter::{Change, Kind, Parameter, Value};
 use crate::pointer::Gesture;
@@ -27,26 +29,24 @@ pub const ZOOM: Parameter = Parameter::new(
     Change::Live,
 );
 const ORIGINAL_TILT: f64 = 45.0;
-/// What the original takes for both the sine and the cosine of its tilt.
-const ORIGINAL_SINE: f64 = 0.7;
 const DEGREES_A_POINT: f64 = 0.3;
 const ZOOM_A_NOTCH: f64 = 1.1;
 
 #[derive(PartialEq)]
 pub struct Camera {
     turn: f64,
-    /// Column by column. It has no roll.
-    pub tilt: [f32; 9],
+    /// The tilt and the zoom that are added to the original's view. It has no roll.
+    pub adjustment: Mat3,
 }
 
 impl Camera {
     pub fn new(setup: &Setup) -> Self {
-        let (sine, cosine) = (setup.values.number(&TILT) - ORIGINAL_TILT).to_radians().sin_cos();
-        let [sine, cosine] = [cosine + sine, cosine - sine].map(|sum| (ORIGINAL_SINE * sum) as f32);
+        let tilt = (setup.values.number(&TILT) - ORIGINAL_TILT).to_radians() as f32;
         // Depth keeps its scale, so that zooming in clips nothing.
         let zoom = setup.values.number(&ZOOM) as f32;
-        let tilt = [zoom, 0.0, 0.0, 0.0, zoom * cosine, sine, 0.0, -zoom * sine, cosine];
-        Self { turn: setup.values.number(&TURN).to_radians(), tilt }
+        let adjustment =
+            Mat3::from_diagonal(Vec3::new(zoom, zoom, 1.0)) * Mat3::from_rotation_x(tilt);
+        Self { turn: setup.values.number(&TURN).to_radians(), adjustment }
     }
 
     /// About the sheet's upright, in radians.

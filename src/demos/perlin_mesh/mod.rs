@@ -1,16 +1,14 @@
 //! A JS1k entry: a turning sheet of Perlin noise.
 
 mod camera;
-mod horizon;
-mod rows;
+mod faithful;
+mod fast;
 mod sheet;
-mod sparse;
 
 use self::camera::{Camera, TILT, TURN, ZOOM};
-use self::sparse::Sparse;
 use super::scene::Original;
 use super::{Demo, Frame, Path, Reaction, Scene, Setup};
-use crate::gl::{Draw, Gpu, LoadOp, Mesh, Program, ProgramDescriptor, Target, Uniform};
+use crate::gl::{Draw, Gpu, LoadOp, Mesh, Program, ProgramDescriptor, Target};
 use crate::parameter::{Change, Kind, Parameter, Value};
 use crate::pointer::Gesture;
 use crate::tolerance::{Tolerance, Tolerances};
@@ -36,20 +34,34 @@ const SAMPLES: [[f32; 2]; 4] = [[-0.125, -0.375], [0.375, -0.125], [-0.375, 0.12
 
 pub fn scenes() -> Vec<Scene> {
     let scene = ORIGINAL.scene("mesh", "A turning sheet of Perlin noise", PerlinMesh::build);
-    let scene = scene.animated(1).offering(&[ANTIALIAS, TURN, TILT, ZOOM]).within(|values| {
-        // Antialiased, every pixel of an outline depends on how the rasteriser snaps vertices.
-        let moved_edges = if values.is_on(&ANTIALIAS) { 0.5 } else { 0.1 };
-        Tolerances::always(Tolerance::new(2, 0.02, moved_edges))
-    });
+    let scene = scene
+        .ported_in(&faithful::SHADERS)
+        .animated(1)
+        .offering(&[ANTIALIAS, TURN, TILT, ZOOM])
+        .within(|values| {
+            // Antialiased, every pixel of an outline depends on how the rasteriser snaps vertices.
+            let moved_edges = if values.is_on(&ANTIALIAS) { 0.5 } else { 0.1 };
+            Tolerances::always(Tolerance::new(2, 0.02, moved_edges))
+        });
     vec![Scene { antialias: Some(ANTIALIAS), ..scene }]
 }
 
+/// What differs between the paths.
+trait Sheet {
+    fn needs_depth(&self) -> bool;
+    fn draw(&self, camera: &Camera, frame: &Frame, passes: &[Pass], target: &Target);
+}
+
+/// One drawing of the sheet.
+struct Pass {
+    how: Draw,
+    /// How far the sheet is moved, in clip space, to bring a sample to each pixel's centre.
+    jitter: [f32; 2],
+}
+
 struct PerlinMesh {
-    program: Program,
-    sheet: Mesh,
+    sheet: Box<dyn Sheet>,
     camera: Camera,
-    /// Picks each frame's triangles, on a software renderer. A GPU draws all in less time.
-    sparse: Option<Sparse>,
     supersampler: Option<Supersampler>,
 }
 
@@ -62,71 +74,43 @@ struct Supersampler {
 
 impl PerlinMesh {
     fn build(gpu: &Gpu, setup: &Setup) -> Result<Box<dyn Demo>> {
-        let fast = setup.path == Path::Fast;
-        let descriptor = ProgramDescriptor::new("perlin_mesh/mesh.vert", "perlin_mesh/mesh.frag")
-            .attributes(&["position"])
-            .flag("FAITHFUL", !fast)
-            .uniforms(&["tilt", "angle", "view", "jitter"]);
-        let camera = Camera::new(setup);
-        // Small or edge on, the sheet can slip between the pixels of a trial draw.
-        let untouched =
-            camera == Camera::new(&Setup { values: Default::default(), ..setup.clone() });
-        let descriptor = if untouched { descriptor } else { descriptor.may_miss() };
         let vertices = sheet::vertices(&setup.draws);
-        let triangles =
-            if fast { sheet::banded_triangles(setup.pixels()) } else { sheet::padded_triangles() };
-        let Size { width, height } = setup.pixels();
-        let sorts =
-            fast && gpu.capabilities().identity.software && width.min(height) >= sparse::LEAST_SIDE;
+        let sheet: Box<dyn Sheet> = match setup.path {
+            Path::Faithful => Box::new(faithful::Faithful::new(gpu, &vertices)?),
+            Path::Fast => Box::new(fast::Fast::new(gpu, vertices, setup.pixels())?),
+        };
         let supersampler = || -> Result<_> {
             let resolve =
                 ProgramDescriptor::cover("perlin_mesh/resolve.frag").uniforms(&["samples"]);
             let samples = Target::new(gpu, setup.pixels())?;
             Ok(Supersampler {
-                samples: if sorts { samples } else { samples.with_depth()? },
+                samples: if sheet.needs_depth() { samples.with_depth()? } else { samples },
                 resolve: Program::new(gpu, &resolve)?,
                 rectangle: Mesh::rectangle(gpu)?,
             })
         };
-        Ok(Box::new(Self {
-            program: Program::new(gpu, &descriptor)?,
-            sheet: Mesh::new(gpu, &[3], vertices.as_flattened(), triangles.as_flattened())?,
-            camera,
-            sparse: sorts.then(|| Sparse::new(vertices)),
-            supersampler: setup.values.is_on(&ANTIALIAS).then(supersampler).transpose()?,
-        }))
+        let supersampler = setup.values.is_on(&ANTIALIAS).then(supersampler).transpose()?;
+        Ok(Box::new(Self { sheet, camera: Camera::new(setup), supersampler }))
     }
 }
 
 impl Demo for PerlinMesh {
     fn draw(&self, frame: &Frame, target: &Target) {
-        let (tilt, angle) = (self.camera.tilt, self.camera.angle(frame));
-        let view = turned(tilt, angle);
-        if let Some(sparse) = &self.sparse {
-            self.sheet.replace_indices(sparse.triangles(&view, target.size()).as_flattened());
-        }
-        let pass = |target: &Target, only_channel, [x, y]: [f32; 2]| {
-            let [width, height] = target.size().floats();
-            let jitter = [-2.0 * x / width, -2.0 * y / height];
-            let uniforms = [Uniform::Mat3(tilt), angle.into(), Uniform::Mat3(view), jitter.into()];
-            self.program.draw_with(
-                Draw { load: WHITE, only_channel, ..Draw::default() },
-                &self.sheet,
-                target,
-                &uniforms,
-            );
+        let [width, height] = target.size().floats();
+        let pass = |only_channel, [x, y]: [f32; 2]| Pass {
+            how: Draw { load: WHITE, only_channel, ..Draw::default() },
+            jitter: [-2.0 * x / width, -2.0 * y / height],
         };
         let Some(Supersampler { samples, resolve, rectangle }) = &self.supersampler else {
-            return pass(target, None, [0.0; 2]);
+            return self.sheet.draw(&self.camera, frame, &[pass(None, [0.0; 2])], target);
         };
-        for (channel, sample) in SAMPLES.into_iter().enumerate() {
-            pass(samples, Some(channel), sample);
-        }
+        let passes = [0, 1, 2, 3].map(|channel| pass(Some(channel), SAMPLES[channel]));
+        self.sheet.draw(&self.camera, frame, &passes, samples);
         resolve.draw(rectangle, target, &[samples.texture().into()]);
     }
 
     fn needs_depth(&self) -> bool {
-        self.supersampler.is_none() && self.sparse.is_none()
+        self.supersampler.is_none() && self.sheet.needs_depth()
     }
 
     fn tune(&mut self, setup: &Setup) {
@@ -137,14 +121,4 @@ impl Demo for PerlinMesh {
         camera::steer(gesture, frame, setup);
         Ok(if Camera::new(setup) == self.camera { Reaction::None } else { Reaction::Tuned })
     }
-}
-
-/// `tilt`, after a turn by `angle` about the sheet's upright.
-fn turned(tilt: [f32; 9], angle: f32) -> [f32; 9] {
-    let (sine, cosine) = angle.sin_cos();
-    std::array::from_fn(|index| match index / 3 {
-        0 => cosine * tilt[index] - sine * tilt[index + 3],
-        1 => sine * tilt[index - 3] + cosine * tilt[index],
-        _ => tilt[index],
-    })
 }

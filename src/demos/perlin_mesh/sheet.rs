@@ -32,25 +32,6 @@ pub fn vertices(draws: &[f64]) -> Vec<[f32; 3]> {
 }
 
 /// The two triangles of the square whose first vertex is `first`.
-fn square(first: u16) -> [Triangle; 2] {
+pub fn square(first: u16) -> [Triangle; 2] {
     [[first, first + 1, first + SIDE], [first + 1, first + SIDE, first + SIDE + 1]]
-}
-
-/// The original's: two for every vertex, with zeros along two edges.
-pub fn padded_triangles() -> Vec<Triangle> {
-    let is_inside = |first: u16| (first % SIDE).max(first / SIDE) < SIDE - 1;
-    (0..SIDE * SIDE)
-        .flat_map(|first| if is_inside(first) { square(first) } else { [[0; 3]; 2] })
-        .collect()
-}
-
-/// Every square, in bands so narrow that a row's vertices are still cached for the next row.
-/// In a large picture the time goes on pixels instead, and whole rows fill those faster.
-pub fn banded_triangles(pixels: Size) -> Vec<Triangle> {
-    let width = if pixels.area() < 2_000_000 { 7 } else { SIDE };
-    let band = |left: u16| {
-        (0..SIDE - 1)
-            .flat_map(move |y| (left..(left + width).min(SIDE - 1)).map(move |x| y * SIDE + x))
-    };
-    (0..SIDE - 1).step_by(width.into()).flat_map(band).flat_map(square).collect()
 }

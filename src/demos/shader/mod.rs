@@ -117,9 +117,9 @@ impl Pass {
             .cost((prepared.cost / OPERATIONS_PER_FETCH).ceil() as u32);
         let mut how = Draw::default();
         if prepared.dialect.conventions().blends {
-            (descriptor, how.load) = (descriptor.blending().may_miss(), LoadOp::Clear(BACKGROUND));
+            (descriptor, how.load) = (descriptor.blending(), LoadOp::Clear(BACKGROUND));
         } else if prepared.may_leave_pixels {
-            (descriptor, how.load) = (descriptor.may_miss(), LoadOp::Clear([0.0; 4]));
+            how.load = LoadOp::Clear([0.0; 4]);
         }
         let program =
             Program::link(gpu, &descriptor, vertex, fragment).map_err(|error| match error {

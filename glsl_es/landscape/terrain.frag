@@ -1,0 +1,89 @@
+#version 100
+// diffuse.frag with hills of noise in place of the ball.
+// After jmatsushita's WGSL notebook, on Inigo Quilez's value noise.
+
+precision highp float;
+
+#include "common/srgb.glsl"
+
+uniform vec2 resolution;
+varying vec2 place; // gl_FragCoord is mediump
+
+// A compiler that fuses these multiplies makes other hills, so by default the CPU's hashes are used.
+#if SHADER_NOISE
+float hash(vec2 corner) {
+    vec2 scattered = 50.0 * fract(corner * 0.3183099);
+    return fract(scattered.x * scattered.y * (scattered.x + scattered.y));
+}
+#else
+uniform highp sampler2D lattice; // 512 points a side, 16 bits a hash
+
+float hash(vec2 corner) {
+    return dot(texture2D(lattice, (corner + 0.5) / 512.0).rg, vec2(256.0, 1.0) / 257.0);
+}
+#endif
+
+// From -1 to 1: the hashes at a cell's four corners, blended smoothly.
+float noise(vec2 point) {
+    vec2 cell = floor(point), within = fract(point);
+    vec2 eased = within * within * (3.0 - 2.0 * within);
+    float a = hash(cell + vec2(0.0, 0.0));
+    float b = hash(cell + vec2(1.0, 0.0));
+    float c = hash(cell + vec2(0.0, 1.0));
+    float d = hash(cell + vec2(1.0, 1.0));
+    return -1.0 + 2.0 * (a + (b - a) * eased.x + (c - a) * eased.y + (a - b - c + d) * eased.x * eased.y);
+}
+
+float ground(vec2 point) {
+    float level = noise(point / 100.0 + vec2(10.0, -10.0));
+    return (600.0 * level + 600.0) * 0.1;
+}
+
+// y points down.
+float gapAt(vec3 position) {
+    return ground(position.xz) + (1.0 - position.y);
+}
+
+const float nearEnough = 0.001;
+const float tooFar = 200000.0;
+const int marchSteps = 100;
+
+// The notebook lost the loop's body. This is Maxime Heckel's, whose constants it shares.
+float march(vec3 camera, vec3 ray) {
+    float travelled = 0.0;
+    for (int count = 0; count < marchSteps; count++) {
+        float gap = gapAt(camera + ray * travelled);
+        travelled += gap;
+        if (gap < nearEnough || travelled > tooFar) break;
+    }
+    return travelled;
+}
+
+const vec3 lamp = vec3(-50.0, 20.0, -500.0);
+
+vec3 normalAt(vec3 position) {
+    vec2 back = vec2(0.01, 0.0);
+    vec3 behind = vec3(gapAt(position - back.xyy), gapAt(position - back.yxy), gapAt(position - back.yyx));
+    return normalize(gapAt(position) - behind);
+}
+
+void main() {
+    // The notebook's rows run down from the top, and it aims through each pixel's corner.
+    vec2 pixel = floor(vec2(place.x, 1.0 - place.y) * resolution);
+    vec2 onScreen = pixel / resolution - 0.5;
+    onScreen.x *= resolution.x / resolution.y;
+
+    vec3 camera = vec3(0.0, -200.0, -500.0);
+    float zoom = 1.0;
+    vec2 aim = vec2(0.0, -0.1);
+    vec3 ray = normalize(vec3((onScreen - aim) / zoom, 1.0));
+    float travelled = march(camera, ray);
+    vec3 position = camera + ray * travelled;
+
+    // The notebook lost its shading too.
+    float light = 0.0;
+    if (travelled < tooFar) {
+        light = max(dot(normalAt(position), normalize(lamp - position)), 0.0);
+    }
+    gl_FragColor = vec4(vec3(toSrgb(light)), 1.0);
+}

@@ -1,0 +1,3 @@
+//! What the demos' fast paths share.
+
+pub mod stencil;

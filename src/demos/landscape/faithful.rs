@@ -1,0 +1,56 @@
+//! The original's way: a shader for each cell of the notebook, run once for every pixel.
+
+use super::{Octaves, Subject, lattice};
+use crate::demos::{Demo, Frame, NoiseSource, require_wide_floats};
+use crate::gl::{Gpu, Mesh, Program, ProgramDescriptor, Target, Texture};
+use crate::{Result, Size};
+
+pub fn files(subject: Subject) -> &'static [&'static str; 1] {
+    match subject {
+        Subject::Noise => &["landscape/noise.frag"],
+        Subject::Ball { shaded: false } => &["landscape/sphere.frag"],
+        Subject::Ball { shaded: true } => &["landscape/diffuse.frag"],
+        Subject::Ground(Octaves::One) => &["landscape/terrain.frag"],
+        Subject::Ground(Octaves::Stuck) => &["landscape/fbm.frag"],
+        Subject::Ground(Octaves::Nine) => &["landscape/fbm-octaves.frag"],
+    }
+}
+
+pub struct Faithful {
+    program: Program,
+    rectangle: Mesh,
+    lattice: Option<Texture>,
+}
+
+impl Faithful {
+    pub fn build(
+        gpu: &Gpu,
+        pixels: Size,
+        subject: Subject,
+        noise: NoiseSource,
+    ) -> Result<Box<dyn Demo>> {
+        if subject != Subject::Noise {
+            let why = "its distances overflow; use --path fast";
+            require_wide_floats(gpu, "the faithful landscape", why)?;
+        }
+        let lattice = || lattice::texture(gpu, |hash, _| [hash, 0]);
+        let lattice = subject.needs_lattice(noise).then(lattice).transpose()?;
+        let descriptor = ProgramDescriptor::cover(files(subject)[0])
+            .flag("SHADER_NOISE", noise == NoiseSource::Shader)
+            .constant("resolution", pixels)
+            .uniforms(if lattice.is_some() { &["lattice"] } else { &[] })
+            .cost(subject.cost());
+        let program = Program::new(gpu, &descriptor)?;
+        Ok(Box::new(Self { program, rectangle: Mesh::rectangle(gpu)?, lattice }))
+    }
+}
+
+impl Demo for Faithful {
+    fn draw(&self, _: &Frame, target: &Target) {
+        self.program.draw(
+            &self.rectangle,
+            target,
+            self.lattice.as_ref().map(Into::into).as_slice(),
+        );
+    }
+}

@@ -1,0 +1,31 @@
+//! The original's way: every pixel works out every sheet from the time.
+
+use super::time_in_period;
+use crate::demos::{Demo, Frame};
+use crate::gl::{Gpu, Mesh, Program, ProgramDescriptor, Target};
+use crate::{Result, Size};
+
+pub const SHADER: &str = "origami/origami.frag";
+
+pub struct Faithful {
+    program: Program,
+    rectangle: Mesh,
+}
+
+impl Faithful {
+    pub fn build(gpu: &Gpu, pixels: Size) -> Result<Box<dyn Demo>> {
+        let descriptor = ProgramDescriptor::new("common/centred.vert", SHADER)
+            .constant("aspect", pixels.aspect())
+            .constant("height", pixels.height as f32)
+            .uniforms(&["time"])
+            .cost(120);
+        let program = Program::new(gpu, &descriptor)?;
+        Ok(Box::new(Self { program, rectangle: Mesh::rectangle(gpu)? }))
+    }
+}
+
+impl Demo for Faithful {
+    fn draw(&self, frame: &Frame, target: &Target) {
+        self.program.draw(&self.rectangle, target, &[(time_in_period(frame) as f32).into()]);
+    }
+}
