@@ -16,6 +16,8 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 #![warn(missing_docs)]
+// `host::terminal` escapes what it prints, and does not panic when it cannot.
+#![warn(clippy::print_stderr, clippy::print_stdout)]
 // A page has no use for the parts that only windows and films call.
 #![cfg_attr(target_arch = "wasm32", allow(dead_code))]
 

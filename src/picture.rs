@@ -3,7 +3,7 @@
 use std::io::Cursor;
 
 use image::codecs::png::{CompressionType, FilterType, PngEncoder};
-use image::{DynamicImage, ImageDecoder, ImageReader};
+use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader};
 
 use crate::{Error, Grid, Result, Size, Texels};
 
@@ -31,27 +31,60 @@ pub(crate) fn check_area(size: Size) -> Result<(), String> {
 /// Reads a PNG or JPEG as a viewer shows it: upright, with anything transparent over white.
 /// `name` is for messages.
 pub fn decode(name: &str, bytes: &[u8]) -> Result<Picture> {
-    let read = || -> Result<DynamicImage, Box<dyn std::error::Error>> {
+    Ok(over_white(read(name, bytes)?.image))
+}
+
+/// A picture file's contents, upright.
+pub(crate) struct File {
+    pub image: DynamicImage,
+    pub is_jpeg: bool,
+    /// The ICC profile that says what its levels mean.
+    pub profile: Option<Vec<u8>>,
+}
+
+/// Reads a PNG or JPEG. `name` is for messages.
+pub(crate) fn read(name: &str, bytes: &[u8]) -> Result<File> {
+    let read = || -> Result<File, Box<dyn std::error::Error>> {
         let mut reader = ImageReader::new(Cursor::new(bytes)).with_guessed_format()?;
-        reader.format().ok_or("not a PNG or JPEG picture")?;
+        let is_jpeg = reader.format().ok_or("not a PNG or JPEG picture")? == ImageFormat::Jpeg;
+        if is_jpeg && is_cut_short(bytes) {
+            return Err("this JPEG is cut short: it ends before its picture does".into());
+        }
         reader.no_limits();
         let mut decoder = reader.into_decoder()?;
         let (width, height) = decoder.dimensions();
         check_area(Size::new(width, height))?;
-        let orientation = decoder.orientation()?;
+        let (orientation, profile) = (decoder.orientation()?, decoder.icc_profile()?);
         let mut image = DynamicImage::from_decoder(decoder)?;
         image.apply_orientation(orientation);
-        Ok(image)
+        Ok(File { image, is_jpeg, profile })
     };
-    let image = read().map_err(|cause| Error::about(name, cause))?;
+    read().map_err(|cause| Error::about(name, cause))
+}
+
+/// Whether a JPEG lacks its end marker. The decoder would fill what is missing with grey.
+fn is_cut_short(jpeg: &[u8]) -> bool {
+    const START_OF_SCAN: u8 = 0xda;
+    const END: [u8; 2] = [0xff, 0xd9];
+    // The segments before the scan are stepped over, since a thumbnail has an end marker too.
+    let mut rest = jpeg.get(2..).unwrap_or_default();
+    while let &[0xff, marker @ 0xc0..=0xfe, high, low, ..] = rest
+        && marker != START_OF_SCAN
+    {
+        rest = rest.get(2 + usize::from(u16::from_be_bytes([high, low]))..).unwrap_or_default();
+    }
+    !rest.windows(2).any(|pair| pair == END)
+}
+
+pub(crate) fn over_white(image: DynamicImage) -> Picture {
     if !image.color().has_alpha() {
-        return Ok(image.into_rgb8());
+        return image.into_rgb8();
     }
     let image = image.into_rgba8();
-    Ok(Picture::from_fn(image.width(), image.height(), |x, y| {
+    Picture::from_fn(image.width(), image.height(), |x, y| {
         let [colour @ .., alpha] = image[(x, y)].0.map(u32::from);
         colour.map(|level| ((level * alpha + 255 * (255 - alpha) + 127) / 255) as u8).into()
-    }))
+    })
 }
 
 /// The picture as a PNG file, compressed for speed.

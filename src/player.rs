@@ -206,7 +206,6 @@ impl Player {
     }
 
     /// What can be checked in a picture of this scene on another GPU's noise.
-    #[allow(dead_code)]
     pub(crate) fn noise_free_checks(&self) -> Option<&dyn NoiseFreeChecks> {
         self.demo.noise_free_checks()
     }

@@ -6,14 +6,15 @@ use clap::Args;
 
 use super::options::{DeviceOption, Paths, SceneOptions, TimeLimit, check, named};
 use super::{Outcome, progress_bar, say, say_json};
-use crate::demos::{self, Scene};
-use crate::device::Survey;
+use crate::compare::Case;
 use crate::device::bench::{self, Skipped, Timing};
+use crate::device::{Baseline, Survey};
 use crate::error::within;
+use crate::host::terminal::{plain, warn};
 use crate::host::{self, files};
 use crate::results::Envelope;
 use crate::settings::Path;
-use crate::{Error, Request, Result, Settings};
+use crate::{Error, Gpu, Identity, Request, Result, Settings};
 
 #[derive(Args)]
 pub struct Bench {
@@ -51,97 +52,78 @@ impl Bench {
             return Err(Error::Input("bench runs for --seconds, not for --frames".into()));
         }
         let work = self.work()?;
-        let baseline =
-            self.baseline.as_deref().map(|path| files::load(path, Envelope::<Survey>::from_json));
-        let baseline = baseline.transpose()?.map(|saved| saved.body.results);
-        if let Some(before) = &baseline
-            && !work
-                .iter()
-                .any(|settings| before.iter().any(|timing| timing.request == settings.request()))
-        {
-            return Err(Error::Input(
-                "the baseline times none of these scenes with these options".into(),
-            ));
+        let baseline = self.baseline.as_deref().map(|path| files::load(path, Baseline::from_json));
+        let baseline = baseline.transpose()?;
+        let gpu = self.device.open()?.emulating(self.scene.emulation.emulate)?;
+        let identity = &gpu.capabilities().identity;
+        if let Some(baseline) = &baseline {
+            check_baseline(baseline, identity, &work)?;
         }
 
-        let gpu = self.device.open()?.emulating(self.scene.emulation.emulate)?;
+        let mut timings = self.time(&gpu, &work)?;
+        let slowdowns = baseline.iter().flat_map(|it| it.slowdowns(&timings, self.max_slowdown));
+        timings.failure = slowdowns.reduce(|all, next| all + "\n" + &next);
+        if self.json {
+            say_json(&Envelope::new("bench", Some(identity), &timings));
+        } else {
+            say(identity);
+            print_table(&timings, baseline.as_ref());
+        }
+        timings.failure.iter().for_each(warn);
+        Ok(Outcome::passed_if(!timings.has_failures()))
+    }
+
+    /// Every scene that has what the options name, on each path.
+    fn work(&self) -> Result<Vec<Settings>> {
+        let asked = self.scene.request(self.demo.as_deref().unwrap_or_default(), Path::Fast);
+        let on_each_path = |request: Request| {
+            self.path.each().iter().map(move |&path| check(&Request { path, ..request.clone() }))
+        };
+        bench::requests(&asked)?.into_iter().flat_map(on_each_path).collect()
+    }
+
+    fn time(&self, gpu: &Gpu, work: &[Settings]) -> Result<Survey> {
         let (bar, mut timings) = (progress_bar(work.len()), Survey::default());
-        for settings in &work {
-            bar.set_message(format!("{} {}", settings.scene.id(), settings.path));
-            let _watchdog = self.limit.watch(&gpu, settings)?;
-            match bench::measure(&gpu, settings, self.seconds, &host::stopwatch()) {
-                Err(Error::Unsupported(reason)) => {
-                    timings.skipped.push(Skipped { request: settings.request(), reason })
-                }
-                timing => timings.results.push(timing?),
+        for settings in work {
+            bar.set_message(plain(format_args!("{} {}", settings.scene.id(), settings.path)));
+            let _watchdog = self.limit.watch(gpu, settings)?;
+            match bench::verified(gpu, settings, self.seconds, &host::stopwatch(), &Case::picture)?
+            {
+                Ok(timing) => timings.results.push(timing),
+                Err(skipped) => timings.skipped.push(skipped),
             }
             bar.inc(1);
         }
         bar.finish_and_clear();
         // Only now, so that even such a driver gets to compile every shader.
         gpu.capabilities().check_draws()?;
-        if let ([], [first, ..]) = (&*timings.results, &*timings.skipped) {
-            return Err(Error::Unsupported(first.reason.clone()));
-        }
-
-        let (identity, before) = (&gpu.capabilities().identity, baseline.unwrap_or_default());
-        if self.json {
-            say_json(&Envelope::new("bench", Some(identity), &timings));
-        } else {
-            say(identity);
-            print_table(&timings, &before);
-        }
-        Ok(self.judge(&timings, &before))
-    }
-
-    /// Every scene that has what the options name, on each path.
-    fn work(&self) -> Result<Vec<Settings>> {
-        let options = &self.scene;
-        let applies = |scene: &&Scene| {
-            self.demo.as_ref().is_none_or(|demo| *demo == scene.demo)
-                && options.scene.as_ref().is_none_or(|name| *name == scene.name)
-                && options.set.iter().all(|(name, _)| scene.parameter_index(name).is_ok())
-                && options.random.as_ref().is_none_or(|draws| draws.len() == scene.random_draws)
-        };
-        let request = |scene: &Scene| Request {
-            scene: Some(scene.name.clone()),
-            ..options.request(&scene.demo, Path::Fast)
-        };
-        let mut requests: Vec<_> = demos::scenes().iter().filter(applies).map(request).collect();
-        if requests.is_empty() {
-            // This is a shader file, or checking it says what is wrong.
-            let none = || Error::Input("no scene has all that the options name; see `list`".into());
-            requests.push(options.request(self.demo.as_ref().ok_or_else(none)?, Path::Fast));
-        }
-        let on_each_path = |request: Request| {
-            self.path.each().iter().map(move |&path| check(&Request { path, ..request.clone() }))
-        };
-        requests.into_iter().flat_map(on_each_path).collect()
-    }
-
-    fn judge(&self, timings: &Survey, before: &[Timing]) -> Outcome {
-        let mut outcome = Outcome::Passed;
-        for timing in &timings.results {
-            let slowdown =
-                timing.counterpart(before, timing.path).map(|before| timing.slowdown(before));
-            if let Some(slowdown) = slowdown.filter(|&slowdown| slowdown > self.max_slowdown) {
-                let Timing { demo, scene, path, .. } = timing;
-                eprintln!("{demo} {scene} ({path}) is {slowdown:.0}% slower than the baseline");
-                outcome = Outcome::Failed;
+        match (&*timings.results, &*timings.skipped) {
+            ([], [first, ..]) if !timings.has_failures() => {
+                Err(Error::Unsupported(first.reason.clone()))
             }
+            _ => Ok(timings),
         }
-        for Skipped { request, reason } in &timings.skipped {
-            if before.iter().any(|timing| timing.request == *request) {
-                eprintln!("`{}` ran in the baseline, but not now: {reason}", request.command());
-                outcome = Outcome::Failed;
-            }
-        }
-        outcome
     }
 }
 
-pub fn print_table(timings: &Survey, before: &[Timing]) {
-    let change = if before.is_empty() { "" } else { "   change" };
+/// Refuses a baseline that has nothing to say of this work, and names the scenes that it lacks.
+fn check_baseline(baseline: &Baseline, gpu: &Identity, work: &[Settings]) -> Result<()> {
+    baseline.check_gpu(gpu)?;
+    let mut lacking: Vec<_> = work.iter().map(Settings::request).collect();
+    lacking.retain(|request| baseline.timing(request).is_none());
+    if lacking.len() == work.len() {
+        return Err(Error::Input(
+            "the baseline times none of these scenes with these options".into(),
+        ));
+    }
+    for request in lacking {
+        warn(format_args!("the baseline has no time for `{}`", request.command()));
+    }
+    Ok(())
+}
+
+pub fn print_table(timings: &Survey, baseline: Option<&Baseline>) {
+    let change = if baseline.is_none() { "" } else { "   change" };
     say(format_args!(
         "{:<28} {:<8} {:>9} {:>10} {:>10} {:>8} {:>9} {:>13}{change}",
         "scene", "path", "pixels", "median ms", "p95 ms", "fps", "set-up ms", "fast/faithful"
@@ -153,7 +135,7 @@ pub fn print_table(timings: &Survey, before: &[Timing]) {
             timing.counterpart(&timings.results, Path::Faithful).filter(|_| *path == Path::Fast);
         let gain = faithful
             .map_or(String::new(), |faithful| format!("{:.1}x", faithful.frame_ms / frame_ms));
-        let before = timing.counterpart(before, *path);
+        let before = baseline.and_then(|baseline| baseline.timing(&timing.request));
         let change =
             before.map_or(String::new(), |before| format!(" {:>+7.1}%", timing.slowdown(before)));
         let (name, pixels) =
@@ -163,8 +145,9 @@ pub fn print_table(timings: &Survey, before: &[Timing]) {
         );
         say(line.trim_end());
     }
-    for Skipped { request, reason } in &timings.skipped {
+    for Skipped { request, reason, wrong } in &timings.skipped {
         let name = format!("{} {}", request.demo, request.scene.as_deref().unwrap_or_default());
-        say(format_args!("{name:<28} {:<8} not supported: {reason}", request.path));
+        let why = if *wrong { "drawn wrong, so not timed" } else { "not supported" };
+        say(format_args!("{name:<28} {:<8} {why}: {reason}", request.path));
     }
 }

@@ -1,6 +1,6 @@
 //! `check`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::Args;
 use serde::Serialize;
@@ -11,7 +11,8 @@ use super::{Outcome, progress_bar, say, say_json};
 use crate::blame::{self, Blame};
 use crate::demos::ShaderFile;
 use crate::glsl::{self, Options, Report, Severity};
-use crate::host::files::{self, Output};
+use crate::host::files::{self, Output, ReportFile};
+use crate::host::terminal::warn;
 use crate::results::Envelope;
 use crate::settings::{self, ReadFile};
 use crate::{Error, Gpu, Request, Result, Settings, report};
@@ -66,9 +67,7 @@ impl Check {
             work.extend(shaders.into_iter().map(|shader| (request.clone(), shader)));
         }
         let emitted = self.emitted(&work)?;
-        let page = self.report.as_deref().map(|folder| {
-            files::create_folder(folder).and_then(|()| Output::new(folder.join("index.html")))
-        });
+        let page = self.report.as_deref().map(|folder| ReportFile::Page.place_in(folder));
         let page = page.transpose()?;
         let gpu = self.scene.emulation.emulate.map(|_| self.device.open()).transpose()?;
 
@@ -87,7 +86,7 @@ impl Check {
         if let Some((page, identity)) = page.zip(identity) {
             let blamed = results.iter().filter_map(|it| Some((it.title(), it.emulation.as_ref()?)));
             page.write(report::blame_page(identity, &Vec::from_iter(blamed)).as_bytes())?;
-            eprintln!("wrote {}", page.path().display());
+            warn(format_args!("wrote {}", page.path().display()));
         }
         let has_errors = results.iter().any(|checked| checked.report.has_errors());
         Ok(Outcome::passed_if(!has_errors))
@@ -96,16 +95,12 @@ impl Check {
     /// Where the fragment and the vertex shader are to go.
     fn emitted(&self, work: &[(Request, ShaderFile)]) -> Result<[Option<Output>; 2]> {
         let output = |path: &PathBuf| {
-            let [(_, shader)] = work else {
+            if work.len() != 1 {
                 let why = "name one file and, if it holds several, its --scene";
                 return Err(Error::Input(format!(
                     "--emit takes one shader, not {}: {why}",
                     work.len()
                 )));
-            };
-            let is_same = |name| Path::new(name).canonicalize().ok() == path.canonicalize().ok();
-            if path.exists() && shader.names().any(is_same) {
-                return Err(Error::about(path.display(), "--emit would overwrite its own source"));
             }
             Output::new(path)
         };

@@ -4,10 +4,11 @@ use clap::Args;
 use serde_json::json;
 
 use super::options::EmulateOption;
-use super::survey::SurveyOptions;
+use super::survey::{SurveyOptions, Surveyor};
 use super::{Outcome, bench, say, say_json};
 use crate::device::Task;
 use crate::host::headless;
+use crate::host::terminal::warn;
 use crate::results::Envelope;
 use crate::{Error, Result};
 
@@ -27,7 +28,10 @@ impl Device {
         if self.list {
             return self.list();
         }
-        let mut surveyor = self.survey.begin("device", self.emulation.emulate)?;
+        self.survey.conduct("device", self.emulation.emulate, |surveyor| self.test(surveyor))
+    }
+
+    fn test(&self, surveyor: &mut Surveyor) -> Result<()> {
         let (mut worker, facts) = surveyor.start_worker()?;
         for (name, limit) in &facts.limits {
             surveyor.say(format_args!("{name:<36} {limit}"));
@@ -40,7 +44,6 @@ impl Device {
         let draws = facts.draws;
         surveyor.results.body.facts = Some(facts);
         if !draws {
-            surveyor.finish()?;
             return Err(Error::Driver("this driver accepts every call but draws nothing".into()));
         }
         let tasks: Vec<_> = if self.survey.report.is_some() {
@@ -50,9 +53,9 @@ impl Device {
         };
         surveyor.perform(&mut worker, &tasks)?;
         if self.survey.report.is_some() && !self.survey.json {
-            bench::print_table(&surveyor.results.body, &[]);
+            bench::print_table(&surveyor.results.body, None);
         }
-        Ok(Outcome::passed_if(!surveyor.finish()?.has_failures()))
+        Ok(())
     }
 
     fn list(&self) -> Result<Outcome> {
@@ -66,7 +69,7 @@ impl Device {
                 .enumerate()
                 .for_each(|(number, identity)| say(format_args!("{number}: {identity}")));
         }
-        headless::permission_hint().inspect(|hint| eprintln!("{hint}"));
+        headless::permission_hint().iter().for_each(warn);
         Ok(Outcome::Passed)
     }
 }

@@ -5,12 +5,12 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 
 use super::{Outcome, say};
-use crate::compare::{Tolerance, diagnose, measure};
+use crate::compare::{Capture, Tolerance, diagnose, measure};
 use crate::device::{Difference, differences};
 use crate::error::within;
 use crate::host::files;
 use crate::results::Envelope;
-use crate::{Error, Result, picture};
+use crate::{Error, Result};
 
 #[derive(Args)]
 pub struct Diff {
@@ -41,8 +41,8 @@ impl Diff {
     fn pictures(&self) -> Result<Outcome> {
         let outliers = within("--max-outliers", self.max_outliers, 0.0..=100.0)?;
         let tolerance = Tolerance { levels: [self.threshold; 3], outliers, ..Tolerance::EXACT };
-        let (a, b) =
-            (files::load(&self.a, picture::decode)?, files::load(&self.b, picture::decode)?);
+        let load = |path| files::load(path, Capture::decode).map(|capture| capture.srgb());
+        let (a, b) = (load(&self.a)?, load(&self.b)?);
         match measure(&a, &b, &tolerance) {
             Ok(distance) if distance.passes() => {
                 say(format_args!("Pass: {distance}"));

@@ -12,14 +12,14 @@ mod source;
 mod survey;
 
 use std::ffi::OsString;
-use std::io::Write;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::Result;
-use crate::host::{heap, worker};
+use crate::host::terminal::{say, warn};
+use crate::host::{exit, heap, worker};
 use crate::results::Envelope;
 
 /// Five classic shader demos on OpenGL ES 2.0, and a test of the GPU that draws them.
@@ -98,11 +98,23 @@ impl Outcome {
 /// Runs the program on these arguments, of which the first is its own name.
 pub fn main(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
     heap::keep_between_frames();
-    match execute(Cli::parse_from(arguments).command) {
+    let cli = match Cli::try_parse_from(arguments) {
+        // clap's messages quote the arguments.
+        Err(mistake) if mistake.use_stderr() => {
+            warn(mistake.to_string().trim_end());
+            return 2.into();
+        }
+        parsed => parsed.unwrap_or_else(|help| help.exit()),
+    };
+    // A worker writes no files, and ends when its parent does.
+    if !matches!(cli.command, Some(Command::Worker { .. })) {
+        exit::on_signals();
+    }
+    match execute(cli.command) {
         Ok(Outcome::Passed) => ExitCode::SUCCESS,
         Ok(Outcome::Failed) => ExitCode::FAILURE,
         Err(error) => {
-            eprintln!("error: {error}");
+            warn(format_args!("error: {error}"));
             error.exit_status().into()
         }
     }
@@ -138,16 +150,6 @@ fn execute(command: Option<Command>) -> Result<Outcome> {
         Some(Command::Bench(bench)) => bench.execute(),
         Some(Command::Check(check)) => check.execute(),
         Some(Command::Source(source)) => source.execute(),
-    }
-}
-
-/// Prints a line of results. A reader that has gone, as `head` does, is no error.
-fn say(line: impl std::fmt::Display) {
-    if let Err(error) = writeln!(std::io::stdout(), "{line}")
-        && error.kind() != std::io::ErrorKind::BrokenPipe
-    {
-        eprintln!("error: cannot write to standard output: {error}");
-        std::process::exit(2);
     }
 }
 

@@ -8,6 +8,7 @@ use strum::{EnumString, VariantArray, VariantNames};
 
 use crate::error::within;
 use crate::glsl::{Dialect, Profile};
+use crate::host::terminal::warn;
 use crate::host::watchdog::Watchdog;
 use crate::host::{files, headless};
 use crate::settings::{Path, Precision};
@@ -99,7 +100,7 @@ pub fn check(request: &Request) -> Result<Settings> {
     let settings = request.check_with(&|name| files::read(name))?;
     let blanks = settings.scene.shader.iter().flat_map(|file| file.source().blanks);
     for (name, value) in blanks.filter(|(name, _)| !request.set.contains_key(name)) {
-        eprintln!("taking ${{{name}}} to be {value}; --set {name}=NUMBER changes it");
+        warn(format_args!("taking ${{{name}}} to be {value}; --set {name}=NUMBER changes it"));
     }
     Ok(settings)
 }
@@ -140,7 +141,7 @@ impl DeviceOption {
 /// Says so, if the CPU draws only because this user may not open the GPU.
 pub fn explain_software(identity: &Identity) {
     if let Some(hint) = identity.software.then(headless::permission_hint).flatten() {
-        eprintln!("drawing in software, since {hint}");
+        warn(format_args!("drawing in software, since {hint}"));
     }
 }
 

@@ -1,21 +1,17 @@
 //! `run`, and the gallery.
 
-use std::ops::ControlFlow;
 use std::path::PathBuf;
-use std::sync::atomic::{AtomicBool, Ordering};
 
 use clap::Args;
 
 use super::options::{DeviceOption, SceneOptions, TimeLimit, check, named};
 use super::{Outcome, progress_bar, say};
 use crate::host::files::Output;
-use crate::host::record::{Destination, Ending, Plan, record};
+use crate::host::record::{Destination, Plan, record};
+use crate::host::terminal::warn;
 use crate::host::window::{Desktop, Options};
 use crate::settings::{Path, STEPS_PER_SECOND};
-use crate::{Error, Result, Settings, demos, render};
-
-/// The exit status that shells give a program that Ctrl-C ended.
-const INTERRUPTED: i32 = 130;
+use crate::{Error, Picture, Result, Settings, demos, render};
 
 #[derive(Args)]
 pub struct Run {
@@ -58,7 +54,8 @@ impl Run {
                 let why = "--skip and --every choose the frames of a film, and this is one picture";
                 return Err(Error::about(out.display(), why));
             }
-            return self.save(&settings, &Output::new(out)?);
+            Output::new(out)?.write_png(&self.still(&settings)?)?;
+            return Ok(Outcome::Passed);
         }
         if let Some(desktop) = connect() {
             if self.device.device.is_some() {
@@ -74,57 +71,36 @@ impl Run {
             };
             return show(desktop, settings, self.scene.seed, options);
         }
-        let output = Output::fresh_png(&settings.scene.id())?;
-        self.save(&settings, &output)?;
-        say(output.path().display());
+        Output::check_fresh()?;
+        say(Output::save_fresh_png(&settings.scene.id(), &self.still(&settings)?)?.display());
         Ok(Outcome::Passed)
     }
 
     fn film(&self, settings: &Settings, destination: &Destination) -> Result<Outcome> {
-        static STOP: AtomicBool = AtomicBool::new(false);
         if self.scene.frames.is_none() {
             return Err(Error::Input("a film needs --frames, to say how long it is".into()));
         }
         let plan = Plan::new(settings, self.skip.unwrap_or(0), self.every.unwrap_or(1))?;
+        destination.check(&plan)?;
         if let Some(caveat) = destination.caveat(&plan) {
-            eprintln!("{caveat}");
+            warn(caveat);
         }
         let gpu = self.device.open()?;
         let _watchdog = self.limit.watch(&gpu, settings)?;
-        // A second Ctrl-C gets out of a write to a pipe that nobody reads.
-        let on_signal = || {
-            if STOP.swap(true, Ordering::Relaxed) {
-                std::process::exit(INTERRUPTED);
-            }
-        };
-        ctrlc::set_handler(on_signal)
-            .map_err(|why| Error::about("cannot watch for Ctrl-C", why))?;
         let bar = progress_bar(settings.frames as usize);
-        let ending = record(&gpu, settings, &plan, destination, |done| {
-            bar.set_position(done.into());
-            match STOP.load(Ordering::Relaxed) {
-                true => ControlFlow::Break(()),
-                false => ControlFlow::Continue(()),
-            }
-        });
+        let recorded =
+            record(&gpu, settings, &plan, destination, |done| bar.set_position(done.into()));
         bar.finish_and_clear();
-        if ending? == Ending::Stopped {
-            eprintln!("interrupted: no unfinished file was kept");
-            std::process::exit(INTERRUPTED);
-        }
-        Ok(Outcome::Passed)
+        recorded.map(|()| Outcome::Passed)
     }
 
-    fn save(&self, settings: &Settings, output: &Output) -> Result<Outcome> {
+    fn still(&self, settings: &Settings) -> Result<Picture> {
         let draw = || {
             let gpu = self.device.open()?;
             let _watchdog = self.limit.watch(&gpu, settings)?;
             render(&gpu, settings)
         };
-        let picture = draw()
-            .or_else(|error| if error == Error::ContextLost { draw() } else { Err(error) })?;
-        output.write_png(&picture)?;
-        Ok(Outcome::Passed)
+        draw().or_else(|error| if error == Error::ContextLost { draw() } else { Err(error) })
     }
 }
 
@@ -135,15 +111,13 @@ pub fn gallery() -> Result<Outcome> {
     }
     let gpu = DeviceOption { device: None }.open()?;
     for scene in demos::scenes() {
-        let output = Output::fresh_png(&scene.id())?;
         let mut settings = Settings::new(scene);
         settings.frames = scene.showcase_frames;
         match render(&gpu, &settings) {
-            Err(Error::Unsupported(reason)) => eprintln!("skipping {}: {reason}", scene.id()),
-            picture => {
-                output.write_png(&picture?)?;
-                say(output.path().display());
+            Err(Error::Unsupported(reason)) => {
+                warn(format_args!("skipping {}: {reason}", scene.id()))
             }
+            picture => say(Output::save_fresh_png(&scene.id(), &picture?)?.display()),
         }
     }
     Ok(Outcome::Passed)
@@ -151,7 +125,9 @@ pub fn gallery() -> Result<Outcome> {
 
 fn connect() -> Option<Desktop> {
     let folder = crate::host::files::OUT_FOLDER;
-    Desktop::connect().map_err(|why| eprintln!("no display ({why}): saving to {folder}/")).ok()
+    Desktop::connect()
+        .map_err(|why| warn(format_args!("no display ({why}): saving to {folder}/")))
+        .ok()
 }
 
 fn show(
@@ -162,7 +138,7 @@ fn show(
 ) -> Result<Outcome> {
     if seed.is_none() && settings.scene.shader.is_none() {
         settings.seed = fastrand::u64(..1_000_000);
-        eprintln!("seed {}", settings.seed);
+        warn(format_args!("seed {}", settings.seed));
     }
     desktop.show(settings, options).map(|()| Outcome::Passed)
 }

@@ -5,12 +5,12 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 
 use super::options::DeviceOption;
-use super::{progress_bar, say, say_json};
-use crate::compare::CaseResult;
-use crate::device::{Facts, Finding, Survey, Task};
+use super::{Outcome, progress_bar, say, say_json};
+use crate::device::{Baseline, Facts, Finding, Survey, Task};
 use crate::error::within;
 use crate::glsl::Profile;
-use crate::host::files::{self, Output};
+use crate::host::files::{Output, ReportFile};
+use crate::host::terminal::warn;
 use crate::host::worker::Worker;
 use crate::results::Envelope;
 use crate::settings;
@@ -39,6 +39,7 @@ pub struct Surveyor<'a> {
     options: &'a SurveyOptions,
     emulate: Option<Profile>,
     files: Option<ReportFiles>,
+    pub baseline: Option<Baseline>,
     pub results: Envelope<Survey>,
 }
 
@@ -49,25 +50,37 @@ struct ReportFiles {
 }
 
 impl SurveyOptions {
-    /// Checks the options, and that the report can be written.
-    pub fn begin(&self, command: &str, emulate: Option<Profile>) -> Result<Surveyor<'_>> {
+    /// Lets `work` gather results, and reports them. From the start to the end, a report on disk
+    /// is this run's and says that it has not finished, so no way of stopping leaves a green one.
+    pub fn conduct(
+        &self,
+        command: &str,
+        emulate: Option<Profile>,
+        work: impl FnOnce(&mut Surveyor) -> Result<()>,
+    ) -> Result<Outcome> {
         self.timeout.map(|seconds| within("--timeout", seconds, 0.001..=1e6)).transpose()?;
         let files = |folder: &Path| -> Result<_> {
-            files::create_folder(folder)?;
-            let output = |name| Output::new(folder.join(name));
             Ok(ReportFiles {
-                page: output("index.html")?,
-                json: output("results.json")?,
-                junit: output("junit.xml")?,
+                page: ReportFile::Page.place_in(folder)?,
+                json: ReportFile::Results.place_in(folder)?,
+                junit: ReportFile::Junit.place_in(folder)?,
             })
         };
         let files = self.report.as_deref().map(files).transpose()?;
-        Ok(Surveyor {
-            options: self,
-            emulate,
-            files,
-            results: Envelope::new(command, None, Survey::default()),
-        })
+        let results =
+            Envelope::new(command, None, Survey { unfinished: true, ..Survey::default() });
+        let mut surveyor = Surveyor { options: self, emulate, files, baseline: None, results };
+        surveyor.save_page()?;
+        let worked = work(&mut surveyor);
+        let survey = &mut surveyor.results.body;
+        match &worked {
+            Ok(()) => survey.unfinished = false,
+            Err(error) => survey.failure = Some(error.to_string()),
+        }
+        surveyor.finish()?;
+        worked?;
+        surveyor.results.body.failure.iter().for_each(warn);
+        Ok(Outcome::passed_if(!surveyor.results.body.has_failures()))
     }
 }
 
@@ -85,6 +98,16 @@ impl Surveyor<'_> {
 
     pub fn identify(&mut self, identity: Identity) {
         self.say(&identity);
+        if let Some(Err(why)) = self.baseline.as_ref().map(|baseline| baseline.check_gpu(&identity))
+        {
+            warn(format_args!("{why}: it excuses nothing"));
+            self.baseline = None;
+        }
+        if self.baseline.as_ref().is_some_and(Baseline::is_unfinished) {
+            warn(
+                "the baseline is from a run that did not finish: it excuses only the cases that it holds",
+            );
+        }
         self.results.identity = Some(identity);
     }
 
@@ -112,19 +135,23 @@ impl Surveyor<'_> {
                 self.results.body.findings[findings..]
                     .iter()
                     .for_each(|finding| self.show_finding(finding));
-                self.results.body.cases[cases..].iter().for_each(|case| self.show_case(case));
+                self.show_cases(cases);
             });
-            if let Some(files) = &self.files {
-                files.json.write(self.results.to_json().as_bytes())?;
-            }
+            self.save()?;
             bar.inc(1);
         }
         bar.finish_and_clear();
         Ok(())
     }
 
-    pub fn show_case(&self, case: &CaseResult) {
-        self.say(format_args!("{:<12} {:<40} {}", case.status, case.label(), case.detail()));
+    /// Holds the cases from `first` on against the baseline, and prints them.
+    pub fn show_cases(&mut self, first: usize) {
+        for case in &mut self.results.body.cases[first..] {
+            case.baseline = self.baseline.as_ref().and_then(|baseline| baseline.standing(case));
+        }
+        for case in &self.results.body.cases[first..] {
+            self.say(format_args!("{:<12} {:<40} {}", case.status, case.label(), case.detail()));
+        }
     }
 
     fn show_finding(&self, Finding { name, claimed, measured, meaning, .. }: &Finding) {
@@ -132,21 +159,32 @@ impl Surveyor<'_> {
         self.say(format_args!("{name:<36} {measured}{claim}\n    {meaning}"));
     }
 
+    /// Saves the results so far. The page is too large to write after every task.
+    fn save(&self) -> Result<()> {
+        let Some(ReportFiles { json, junit, .. }) = &self.files else { return Ok(()) };
+        junit.write(report::junit(&self.results).as_bytes())?;
+        json.write(self.results.to_json().as_bytes())
+    }
+
+    fn save_page(&self) -> Result<()> {
+        let Some(ReportFiles { page, .. }) = &self.files else { return Ok(()) };
+        page.write(report::page(&self.results).as_bytes())?;
+        self.save()
+    }
+
     /// Prints the summary or the JSON, and writes the report.
-    pub fn finish(self) -> Result<Survey> {
+    fn finish(&self) -> Result<()> {
         let tally: Vec<_> =
             self.results.body.tally().map(|(status, count)| format!("{count} {status}")).collect();
-        if self.options.json {
+        if self.options.json && self.results.identity.is_some() {
             say_json(&self.results);
         } else if !tally.is_empty() {
             say(tally.join(", "));
         }
-        if let Some(ReportFiles { page, json, junit }) = &self.files {
-            json.write(self.results.to_json().as_bytes())?;
-            junit.write(report::junit(&self.results).as_bytes())?;
-            page.write(report::page(&self.results).as_bytes())?;
-            eprintln!("wrote {}", page.path().display());
-        }
-        Ok(self.results.body)
+        self.save_page()?;
+        self.files
+            .iter()
+            .for_each(|files| warn(format_args!("wrote {}", files.page.path().display())));
+        Ok(())
     }
 }

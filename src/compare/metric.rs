@@ -2,12 +2,16 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Tolerance;
+use super::{Tolerance, guards};
 use crate::picture::size_of;
-use crate::{Error, Picture, Result};
+use crate::{Error, Grid, Picture, Result};
 
 /// A pixel is on an edge if a channel spans more levels than this within one pixel of it.
-const EDGE_CONTRAST: u8 = 24;
+pub(super) const EDGE_CONTRAST: u8 = 24;
+/// The percentage of what a picture shows that may be wrong, however little of it that fills.
+const MOST_OF_SUBJECT: f64 = 20.0;
+/// By how many levels the mean of each part of a masked strip may differ.
+const MOST_STRIP_LEVEL: f64 = 12.0;
 
 /// What a comparison makes of one pixel.
 #[derive(Clone, Copy, PartialEq)]
@@ -29,6 +33,15 @@ pub struct Distance {
     pub outliers: f64,
     /// The percentage that are past them because an edge has moved.
     pub moved_edges: f64,
+    /// The pixels in the largest patch of outliers that are far off.
+    #[serde(default)]
+    pub patch: u32,
+    /// Outliers and moved edges, as a percentage of the pixels that are not background.
+    #[serde(default)]
+    pub of_subject: f64,
+    /// The most that the mean of any part of the masked strip differs, in levels.
+    #[serde(default)]
+    pub strip_level: f64,
     /// What it was measured by.
     pub tolerance: Tolerance,
 }
@@ -39,15 +52,26 @@ impl Distance {
         let excess = (self.moved_edges - self.tolerance.moved_edges).max(0.0);
         self.outliers + excess <= self.tolerance.outliers
             && self.tolerance.mean_level.is_none_or(|most| self.mean_level <= most)
+            && !self.has_patch()
+            && !self.loses_subject()
+            && self.strip_level <= MOST_STRIP_LEVEL
+    }
+
+    fn has_patch(&self) -> bool {
+        self.tolerance.patch.is_some_and(|most| self.patch > most)
+    }
+
+    fn loses_subject(&self) -> bool {
+        self.tolerance.patch.is_some() && self.of_subject > MOST_OF_SUBJECT
     }
 }
 
 impl std::fmt::Display for Distance {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        if self.worst_level == 0 {
-            return write!(f, "identical");
+        match self.worst_level {
+            0 => write!(f, "identical")?,
+            worst => write!(f, "worst {worst}, mean {:.3} levels", self.mean_level)?,
         }
-        write!(f, "worst {}, mean {:.3} levels", self.worst_level, self.mean_level)?;
         if self.outliers > 0.0 {
             write!(f, "; {:.4}% outliers ({}% allowed)", self.outliers, self.tolerance.outliers)?;
         }
@@ -56,6 +80,19 @@ impl std::fmt::Display for Distance {
                 f,
                 "; {:.4}% moved edges ({}% allowed)",
                 self.moved_edges, self.tolerance.moved_edges
+            )?;
+        }
+        if self.has_patch() {
+            write!(f, "; a patch of {} outliers is far off", self.patch)?;
+        }
+        if self.loses_subject() {
+            write!(f, "; {:.0}% of what it shows is wrong", self.of_subject)?;
+        }
+        if let Some([top, bottom]) = self.tolerance.masked.map(|ends| ends.map(|end| 100.0 * end)) {
+            write!(
+                f,
+                "; masked from {top:.0}% to {bottom:.0}% of the height, where only grey and the mean count: {:.1} levels off ({MOST_STRIP_LEVEL} allowed)",
+                self.strip_level
             )?;
         }
         Ok(())
@@ -70,8 +107,11 @@ pub fn measure(reference: &Picture, picture: &Picture, tolerance: &Tolerance) ->
     }
     let (mut judged, mut outliers, mut moved_edges, mut total, mut worst_level) =
         (0u64, 0, 0, 0, 0);
-    for ((x, y, theirs), ours) in reference.enumerate_pixels().zip(picture.pixels()) {
-        let verdict = judge(reference, x, y, ours.0, tolerance);
+    let verdicts =
+        Grid::from_fn(wanted, |x, y| judge(reference, x, y, picture[(x, y)].0, tolerance));
+    for ((theirs, ours), &verdict) in
+        reference.pixels().zip(picture.pixels()).zip(verdicts.values())
+    {
         if verdict == Verdict::Masked {
             continue;
         }
@@ -85,11 +125,20 @@ pub fn measure(reference: &Picture, picture: &Picture, tolerance: &Tolerance) ->
         }
     }
     let share = |count: u64| count as f64 / judged.max(1) as f64;
+    let wrong = outliers + moved_edges;
+    let subject = if wrong > 0 { guards::subject(reference, picture, tolerance) } else { 0 };
     Ok(Distance {
         worst_level,
         mean_level: share(total) / 3.0,
         outliers: 100.0 * share(outliers),
         moved_edges: 100.0 * share(moved_edges),
+        patch: if outliers > 0 {
+            guards::largest_patch(reference, picture, &verdicts, tolerance)
+        } else {
+            0
+        },
+        of_subject: 100.0 * wrong as f64 / subject.max(wrong).max(1) as f64,
+        strip_level: guards::strip_level(reference, picture, tolerance),
         tolerance: *tolerance,
     })
 }
@@ -101,10 +150,13 @@ pub(super) fn judge(
     ours: [u8; 3],
     tolerance: &Tolerance,
 ) -> Verdict {
-    if tolerance.masks(y, reference.height()) {
-        return Verdict::Masked;
-    }
     let theirs = reference[(x, y)];
+    if tolerance.masks(y, reference.height()) {
+        let is_grey = |[red, green, blue]: [u8; 3]| {
+            red.abs_diff(green).max(blue.abs_diff(green)) <= tolerance.levels[1]
+        };
+        return if is_grey(theirs.0) && is_grey(ours) { Verdict::Masked } else { Verdict::Outlier };
+    }
     let is_within =
         |channel: usize| theirs[channel].abs_diff(ours[channel]) <= tolerance.levels[channel];
     if (0..3).all(is_within) {

@@ -3,6 +3,7 @@
 mod capture;
 mod cases;
 mod diagnosis;
+mod guards;
 mod metric;
 mod trial;
 
@@ -11,4 +12,5 @@ pub use capture::{Capture, Crop, Rectangle};
 pub use cases::{Case, cases};
 pub use diagnosis::{Fault, diagnose};
 pub use metric::{Distance, measure};
-pub use trial::{CaseResult, Exhibit, Status, Trial};
+pub(crate) use trial::departure;
+pub use trial::{CaseResult, Exhibit, Standing, Status, Trial};

@@ -28,6 +28,8 @@ pub enum Status {
     Pass,
     /// A faithful shader that passes only when forced to highp.
     Limited,
+    /// A capture that grew from another GPU's noise. All that does not depend on the noise is right.
+    Inconclusive,
     /// This GPU cannot draw it.
     NotSupported,
     /// Drawn, and wrong.
@@ -39,7 +41,7 @@ pub enum Status {
 }
 
 impl Status {
-    /// Whether it makes `compare` exit with status 1.
+    /// Whether it makes `compare` exit with status 1, unless a baseline excuses it.
     pub fn is_failure(self) -> bool {
         self >= Self::Fail
     }
@@ -59,6 +61,19 @@ pub struct CaseResult {
     pub fault: Option<Fault>,
     /// Reasons and remarks, in words.
     pub notes: Vec<String>,
+    /// What a baseline makes of it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub baseline: Option<Standing>,
+}
+
+/// How a baseline changes what a case's status means for the run.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Standing {
+    /// It failed in the same way there.
+    Excused,
+    /// It had this better status there.
+    WorseThan(Status),
 }
 
 /// The pictures that a report shows of a case, as `data:` URLs.
@@ -103,7 +118,19 @@ impl Exhibit {
 impl CaseResult {
     /// For a case that gave no picture.
     pub fn undrawn(case: &Case, status: Status, reason: String) -> Self {
-        Self { case: case.clone(), status, distance: None, fault: None, notes: vec![reason] }
+        Self {
+            case: case.clone(),
+            status,
+            distance: None,
+            fault: None,
+            notes: vec![reason],
+            baseline: None,
+        }
+    }
+
+    /// Whether it makes the run fail.
+    pub fn fails_the_run(&self) -> bool {
+        self.baseline.map_or(self.status.is_failure(), |standing| standing != Standing::Excused)
     }
 
     /// Its name, with its path if that is not the default.
@@ -116,7 +143,18 @@ impl CaseResult {
     pub fn detail(&self) -> String {
         let figures = self.distance.iter().map(Distance::to_string);
         let fault = self.fault.iter().map(Fault::to_string);
-        fault.chain(figures).chain(self.notes.iter().cloned()).collect::<Vec<_>>().join("; ")
+        let standing = self.baseline.map(|standing| match standing {
+            Standing::Excused => "excused, since the baseline holds the same failure".into(),
+            Standing::WorseThan(before) => {
+                format!("got worse: {before} before, {} now", self.status)
+            }
+        });
+        fault
+            .chain(figures)
+            .chain(self.notes.iter().cloned())
+            .chain(standing)
+            .collect::<Vec<_>>()
+            .join("; ")
     }
 }
 
@@ -161,8 +199,16 @@ impl Trial {
             distance: Some(distance),
             fault,
             notes: Vec::new(),
+            baseline: None,
         };
         Ok(Self { result, pictures: Some([reference, ours]) })
+    }
+
+    /// Gives it a status that was found in another way than by its pixels, with the reason.
+    pub(super) fn overrule(&mut self, status: Status, note: String) {
+        self.result.status = status;
+        self.result.fault = self.result.fault.filter(|_| status == Status::Fail);
+        self.result.notes.push(note);
     }
 
     /// The pictures for a report, if anything was drawn.
@@ -196,7 +242,12 @@ impl Trial {
                 return Ok(());
             }
         }
-        result.notes.extend(departure(gpu, settings)?);
+        self.trace(gpu, settings)
+    }
+
+    /// Notes whether a cellular scene keeps its rule on this GPU.
+    pub(super) fn trace(&mut self, gpu: &Gpu, settings: &Settings) -> Result<()> {
+        self.result.notes.extend(departure(gpu, settings)?.map(|(Ok(note) | Err(note))| note));
         Ok(())
     }
 }
@@ -218,8 +269,9 @@ pub(super) fn tolerance_on(gpu: &Gpu, settings: &Settings) -> (Tolerance, Option
     (half, Some("judged by the tolerance for half floats".into()))
 }
 
-/// Where a cellular scene first leaves its rule on this GPU. None for other scenes.
-pub(super) fn departure(gpu: &Gpu, settings: &Settings) -> Result<Option<String>> {
+/// In words: that a cellular scene keeps its rule on this GPU, or where it first leaves it. None for
+/// other scenes.
+pub(crate) fn departure(gpu: &Gpu, settings: &Settings) -> Result<Option<Result<String, String>>> {
     let mut player = Player::new(gpu, settings)?;
     let Some(mut state) = player.state()? else { return Ok(None) };
     // A few seconds of the CPU, and more than any recorded case takes.
@@ -235,10 +287,10 @@ pub(super) fn departure(gpu: &Gpu, settings: &Settings) -> Result<Option<String>
         };
         if let Some((x, y)) = state.size().positions().find(is_wrong) {
             let (wanted, found) = (&expected[(x, y)][..3], &state[(x, y)][..3]);
-            return Ok(Some(format!(
+            return Ok(Some(Err(format!(
                 "the device leaves the rule at frame {frame}, cell ({x}, {y}) from the bottom left: {found:?} for {wanted:?}"
-            )));
+            ))));
         }
     }
-    Ok(Some(format!("the device keeps the rule in frames 1 to {frames}")))
+    Ok(Some(Ok(format!("the device keeps the rule in frames 1 to {frames}"))))
 }

@@ -88,7 +88,6 @@ pub(crate) trait Demo {
 }
 
 /// What can be checked in a picture of a cellular scene that grew from other noise than ours.
-#[allow(dead_code)]
 pub(crate) trait NoiseFreeChecks {
     /// The cells that `picture` shows, whatever its scale.
     fn cells_in(&self, picture: &Picture) -> Texels;

@@ -49,7 +49,6 @@ pub struct Scene {
     pub(crate) tolerances: fn(&Values) -> Tolerances,
     /// The switch that draws it as a browser does by default, with antialiasing.
     #[serde(skip)]
-    #[allow(dead_code)]
     pub(crate) antialias: Option<Parameter>,
     #[serde(skip)]
     pub(super) builder: Arc<Builder>,

@@ -2,8 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::verify::fault_in;
+use crate::compare::Case;
+use crate::demos::{self, Scene};
 use crate::settings::Path;
-use crate::{Gpu, Player, Request, Result, Settings, Size};
+use crate::{Error, Gpu, Picture, Player, Request, Result, Settings, Size};
 
 /// Frames are timed in this many batches, so that waiting for the GPU adds little to each.
 const BATCHES: f64 = 40.0;
@@ -33,6 +36,51 @@ pub struct Timing {
     pub frames: u32,
     /// All that was asked for.
     pub request: Request,
+}
+
+/// `asked` for every scene that has all that it names. An empty `demo` names any.
+pub fn requests(asked: &Request) -> Result<Vec<Request>> {
+    let applies = |scene: &&Scene| {
+        (asked.demo.is_empty() || asked.demo == scene.demo)
+            && asked.scene.as_ref().is_none_or(|name| *name == scene.name)
+            && asked.set.keys().all(|name| scene.parameter_index(name).is_ok())
+            && asked.random.as_ref().is_none_or(|draws| draws.len() == scene.random_draws)
+    };
+    let request = |scene: &Scene| Request {
+        demo: scene.demo.clone(),
+        scene: Some(scene.name.clone()),
+        ..asked.clone()
+    };
+    let requests: Vec<_> = demos::scenes().iter().filter(applies).map(request).collect();
+    match (requests.is_empty(), asked.demo.is_empty()) {
+        (false, _) => Ok(requests),
+        // This is a shader file, or checking it will say what is wrong.
+        (true, false) => Ok(vec![asked.clone()]),
+        (true, true) => {
+            Err(Error::Input("no scene has all that the options name; see `list`".into()))
+        }
+    }
+}
+
+/// As [`measure`], but a scene that this GPU cannot draw, or draws wrong, is skipped. The host
+/// supplies the recorded pictures.
+pub fn verified(
+    gpu: &Gpu,
+    settings: &Settings,
+    seconds: f64,
+    clock: &dyn Fn() -> f64,
+    recorded: &dyn Fn(&Case) -> Result<Picture>,
+) -> Result<Result<Timing, Skipped>> {
+    // Timed first, so that its set-up finds no shader compiled already.
+    let timed = measure(gpu, settings, seconds, clock);
+    let (reason, wrong) =
+        match timed.and_then(|timing| Ok((timing, fault_in(gpu, settings, recorded)?))) {
+            Ok((timing, None)) => return Ok(Ok(timing)),
+            Ok((_, Some(fault))) => (fault, true),
+            Err(Error::Unsupported(reason)) => (reason, false),
+            Err(error) => return Err(error),
+        };
+    Ok(Err(Skipped { request: settings.request(), reason, wrong }))
 }
 
 /// Times whole frames, each simulated, displayed and flushed, for about `seconds` after a warm-up.
@@ -109,4 +157,7 @@ pub struct Skipped {
     pub request: Request,
     /// Why not.
     pub reason: String,
+    /// Whether the GPU got it wrong, and did not merely lack what it needs.
+    #[serde(default)]
+    pub wrong: bool,
 }

@@ -60,6 +60,11 @@ fn entries(results: &Envelope<Survey>) -> BTreeMap<(Part, String), String> {
         add(Part::Identity, "renderer".into(), identity.renderer.clone());
         add(Part::Identity, "version".into(), identity.version.clone());
     }
+    add(
+        Part::Identity,
+        "run".into(),
+        if survey.unfinished { "unfinished" } else { "finished" }.into(),
+    );
     if let Some(facts) = &survey.facts {
         add(Part::Finding, "draws".into(), facts.draws.to_string());
         for (qualifier, bits) in facts.precision.named() {

@@ -1,11 +1,14 @@
 //! Tests of a GPU: how precise it is, how right, and how fast.
 
+mod baseline;
 pub mod bench;
 mod changes;
 mod probes;
 mod survey;
 mod task;
+mod verify;
 
+pub use baseline::Baseline;
 pub use changes::{Difference, differences};
 pub use probes::{Finding, Probe};
 pub use survey::{Bits, Facts, Survey};

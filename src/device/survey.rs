@@ -8,7 +8,8 @@ use strum::VariantArray;
 use super::bench::{Skipped, Timing};
 use super::{Answer, Finding, Mishap, Task};
 use crate::compare::{CaseResult, Exhibit, Status};
-use crate::{Error, Gpu, Identity, PerPrecision};
+use crate::results::Envelope;
+use crate::{Error, Gpu, Identity, PerPrecision, Result};
 
 /// What a GPU tells as soon as it is open.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -60,6 +61,10 @@ impl Facts {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Survey {
+    /// Whether the run has not reached its end: it is under way, was interrupted, or met an error.
+    pub unfinished: bool,
+    /// Why the run as a whole failed, if it did.
+    pub failure: Option<String>,
     /// From `device`.
     #[serde(flatten)]
     pub facts: Option<Facts>,
@@ -81,8 +86,8 @@ impl Survey {
     pub fn record(&mut self, task: &Task, answer: Result<Answer, Mishap>) {
         let mishap = match answer {
             Ok(Answer::Findings(findings)) => return self.findings.extend(findings),
-            Ok(Answer::Timing(timing)) => return self.results.push(timing),
-            Ok(Answer::Case(result, exhibit)) => return self.add_case(result, exhibit),
+            Ok(Answer::Timing(timing)) => return self.results.push(*timing),
+            Ok(Answer::Case(result, exhibit)) => return self.add_case(*result, exhibit),
             Err(mishap) => mishap,
         };
         let status = match mishap {
@@ -94,9 +99,11 @@ impl Survey {
         match task {
             Task::Probe(probe) => self.findings.push(Finding::unfinished(*probe, status, reason)),
             Task::Case { case, .. } => self.cases.push(CaseResult::undrawn(case, status, reason)),
-            Task::Bench { request, .. } => {
-                self.skipped.push(Skipped { request: request.clone(), reason })
-            }
+            Task::Bench { request, .. } => self.skipped.push(Skipped {
+                request: request.clone(),
+                reason,
+                wrong: status.is_failure(),
+            }),
         }
     }
 
@@ -106,12 +113,30 @@ impl Survey {
         self.cases.push(result);
     }
 
-    /// Whether a case failed, or a case or a probe crashed or timed out.
+    /// What is wrong with the run as a whole.
+    pub fn run_failure(&self) -> Option<&str> {
+        let unfinished = "the run has not finished: it was interrupted, or is still under way";
+        self.failure.as_deref().or(self.unfinished.then_some(unfinished))
+    }
+
+    /// The verdict that the exit status and every report give: whether the run, a case or a probe
+    /// failed, or a scene was too wrong to time.
     pub fn has_failures(&self) -> bool {
-        let statuses = self.cases.iter().map(|case| case.status);
-        statuses
-            .chain(self.findings.iter().filter_map(|finding| finding.unfinished))
-            .any(Status::is_failure)
+        self.run_failure().is_some()
+            || self.cases.iter().any(CaseResult::fails_the_run)
+            || self
+                .findings
+                .iter()
+                .any(|finding| finding.unfinished.is_some_and(Status::is_failure))
+            || self.skipped.iter().any(|skipped| skipped.wrong)
+    }
+
+    /// Fails if this GPU could draw none of the cases.
+    pub fn check_any_drawn(&self) -> Result<()> {
+        if self.cases.iter().all(|case| case.status == Status::NotSupported) {
+            return Err(Error::Driver("no case could be drawn on this device".into()));
+        }
+        Ok(())
     }
 
     /// How many cases have each status that occurs.
@@ -120,9 +145,16 @@ impl Survey {
             |&status| (status, self.cases.iter().filter(|case| case.status == status).count());
         Status::VARIANTS.iter().map(count).filter(|&(_, count)| count > 0)
     }
+}
 
-    /// The case that has the same name and path as `other`.
-    pub fn case_like(&self, other: &CaseResult) -> Option<&CaseResult> {
-        self.cases.iter().find(|case| case.label() == other.label())
+impl Envelope<Survey> {
+    /// Fails the run if a software renderer makes it, and tells whether one does.
+    pub fn refuse_software(&mut self) -> bool {
+        let is_software = self.identity.as_ref().is_some_and(|identity| identity.software);
+        if is_software {
+            self.body.failure =
+                Some("this is a software renderer, and --require-hardware was given".into());
+        }
+        is_software
     }
 }

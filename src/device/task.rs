@@ -35,8 +35,8 @@ pub enum Task {
 #[allow(missing_docs)]
 pub enum Answer {
     Findings(Vec<Finding>),
-    Case(CaseResult, Option<Exhibit>),
-    Timing(Timing),
+    Case(Box<CaseResult>, Option<Exhibit>),
+    Timing(Box<Timing>),
 }
 
 /// Why a [`Task`] has no answer.
@@ -65,6 +65,25 @@ impl Task {
             let request = Request { path, precision, ..case.request.clone() };
             Self::Case { case: Case { request, ..case.clone() }, exhibit }
         })
+    }
+
+    /// Those of `tasks` whose names hold one of `filters`, or all if there are none. Fails on a
+    /// filter that matches nothing.
+    pub fn matching(mut tasks: Vec<Self>, filters: &[String]) -> Result<Vec<Self>> {
+        let mut names: Vec<_> = tasks.iter().map(Self::name).collect();
+        if let Some(filter) =
+            filters.iter().find(|&filter| !names.iter().any(|name| name.contains(filter)))
+        {
+            names.sort();
+            names.dedup();
+            let names = names.join(", ");
+            return Err(Error::Input(format!(
+                "no case's name holds '{filter}'; the cases are: {names}"
+            )));
+        }
+        tasks
+            .retain(|task| filters.is_empty() || filters.iter().any(|it| task.name().contains(it)));
+        Ok(tasks)
     }
 
     /// All that a device's report holds: the probes, the fast path's cases and a short benchmark.
@@ -107,10 +126,10 @@ impl Task {
             Self::Case { case, exhibit } => {
                 let trial = Trial::run(gpu, case, &recorded(case)?)?;
                 let exhibit = exhibit.then(|| trial.exhibit()).flatten();
-                Answer::Case(trial.result, exhibit)
+                Answer::Case(trial.result.into(), exhibit)
             }
             Self::Bench { request, seconds } => {
-                Answer::Timing(bench::measure(gpu, &request.check()?, *seconds, clock)?)
+                Answer::Timing(bench::measure(gpu, &request.check()?, *seconds, clock)?.into())
             }
         })
     }

@@ -15,6 +15,7 @@ use glutin::prelude::*;
 use glutin::surface::{Surface, SurfaceTypeTrait};
 use raw_window_handle::RawWindowHandle;
 
+use crate::host::terminal::warn;
 use crate::{Error, Gpu, Result, gl};
 
 pub const CURE: &str = "On Debian, Ubuntu or Raspberry Pi OS, install a driver with: \
@@ -120,7 +121,9 @@ pub fn start<T: SurfaceTypeTrait + 'static>(binding: Rc<Binding<T>>) -> Result<G
     let mut functions = catch_unwind(AssertUnwindSafe(load))
         .map_err(|_| Error::Driver("the driver's GL_VERSION cannot be read".into()))?;
     if std::env::var_os("RETRO_GLES_DEBUG").is_some() {
-        gl::debug::listen(&mut functions, |message| eprintln!("GL: {}", message.trim_end()));
+        gl::debug::listen(&mut functions, |message| {
+            warn(format_args!("GL: {}", message.trim_end()))
+        });
     }
     Gpu::new(functions, Box::new(binding))
 }

@@ -3,10 +3,12 @@
 #![allow(unsafe_code)]
 
 mod context;
+pub mod exit;
 pub mod files;
 pub mod headless;
-pub(crate) mod heap;
+pub mod heap;
 pub mod record;
+pub mod terminal;
 mod watch;
 pub mod watchdog;
 pub mod window;

@@ -3,6 +3,8 @@
 use std::sync::mpsc::{self, RecvTimeoutError, Sender};
 use std::time::Duration;
 
+use super::exit;
+use crate::host::terminal::warn;
 use crate::{Error, Gpu, Settings};
 
 /// Emulated shaders are several times as long, and compilers take far longer over them.
@@ -10,11 +12,6 @@ const PLAIN_LIMIT: Duration = Duration::from_secs(20);
 const EMULATED_LIMIT: Duration = Duration::from_secs(180);
 /// The limit is overshot by this share of itself, at most.
 const LOOKS: u32 = 10;
-
-unsafe extern "C" {
-    /// Runs no exit handlers: a driver's own would wait for the frame.
-    safe fn _exit(status: i32) -> !;
-}
 
 /// Until it is dropped, ends the process if one call waits too long for the GPU.
 pub struct Watchdog {
@@ -39,8 +36,8 @@ impl Watchdog {
                 let call = activity.call();
                 looks = if call.is_some() && call == last { looks + 1 } else { 0 };
                 if looks == LOOKS {
-                    eprintln!("error: {error}");
-                    _exit(error.exit_status().into());
+                    warn(format_args!("error: {error}"));
+                    exit::now(error.exit_status());
                 }
                 last = call;
             }

@@ -1,6 +1,8 @@
 //! Life's patterns, as LifeWiki and Golly save them: RLE and plain text. Also pictures.
 
-use crate::{Error, Grid, Picture, Result, Size, picture};
+use image::{Rgba, RgbaImage};
+
+use crate::{Error, Grid, Result, Size, picture};
 
 /// The most text in a pattern's file.
 const MAX_BYTES: usize = 32 << 20;
@@ -26,7 +28,7 @@ struct Run {
     columns: std::ops::Range<u32>,
 }
 
-/// A line's number, from 1, and its text with no space around it.
+/// A line's number, from 1, and its text.
 type Line<'a> = (usize, &'a str);
 /// The error is what is wrong, without the file's name.
 type Parsed<T> = Result<T, String>;
@@ -36,7 +38,8 @@ impl Pattern {
     pub fn decode(name: &str, bytes: &[u8]) -> Result<Self> {
         // Some other formats' signatures are a letter or two, which a text could start with.
         if let Ok(image::ImageFormat::Png | image::ImageFormat::Jpeg) = image::guess_format(bytes) {
-            return picture::decode(name, bytes).map(|picture| Self::from_picture(&picture));
+            return picture::read(name, bytes)
+                .map(|file| Self::from_picture(&file.image.into_rgba8()));
         }
         if bytes.len() > MAX_BYTES {
             let why = format!("larger than a pattern's limit of {} MiB", MAX_BYTES >> 20);
@@ -69,18 +72,26 @@ impl Pattern {
         Ok(cells)
     }
 
-    /// Green is alive, as in Life's own state.
-    fn from_picture(picture: &Picture) -> Self {
+    /// Green is alive, as in Life's own state, and transparent is dead. A shape with no green on
+    /// a transparent ground is alive all the same: nothing else can have been meant.
+    fn from_picture(picture: &RgbaImage) -> Self {
+        let [is_opaque, is_green] =
+            [3, 1].map(|channel| move |pixel: &Rgba<u8>| pixel[channel] > 127);
+        let is_silhouette = !picture.pixels().all(is_opaque)
+            && !picture.pixels().any(|pixel| is_opaque(pixel) && is_green(pixel));
         let mut pattern = Self::default();
-        for (x, y, _) in picture.enumerate_pixels().filter(|(.., pixel)| pixel[1] > 127) {
-            pattern.add(y, x..x + 1);
+        for (x, y, pixel) in picture.enumerate_pixels() {
+            if is_opaque(pixel) && (is_green(pixel) || is_silhouette) {
+                pattern.add(y, x..x + 1);
+            }
         }
         Self { bounds: [0, 0, picture.width(), picture.height()], ..pattern }
     }
 
     fn from_text(text: &str) -> Parsed<Self> {
         let mut pattern = Self::default();
-        let lines = (1..).zip(text.split(['\n', '\r']).map(str::trim));
+        let as_written = (1..).zip(text.split(['\n', '\r']).map(str::trim_end));
+        let lines = as_written.clone().map(|(number, line)| (number, line.trim_start()));
         let is_comment = |line: &str| line.starts_with(['#', '!']);
         let is_preamble = |(_, line): &Line| line.is_empty() || is_comment(line);
         for line in lines.clone().take_while(is_preamble) {
@@ -97,7 +108,8 @@ impl Pattern {
         } else if body.clone().any(|(_, line)| !is_comment(line) && line.contains(['$', '!'])) {
             pattern.read_runs(body)?;
         } else {
-            pattern.read_rows(body.filter(|(_, line)| !is_comment(line)))?;
+            let body = as_written.skip(first.0 - 1);
+            pattern.read_rows(body.filter(|(_, line)| !is_comment(line.trim_start())))?;
         }
         let (first, last) =
             pattern.runs.first().zip(pattern.runs.last()).ok_or("no cell is alive")?;
@@ -199,17 +211,31 @@ impl Pattern {
         Err("it ends before the closing '!', so it may have been cut short".into())
     }
 
-    /// `.O.`, a row a line.
-    fn read_rows<'a>(&mut self, lines: impl Iterator<Item = Line<'a>>) -> Parsed<()> {
+    /// `.O.`, a row a line. In a file without dots, spaces are the dead cells.
+    fn read_rows<'a>(&mut self, lines: impl Iterator<Item = Line<'a>> + Clone) -> Parsed<()> {
+        let has_dots = lines.clone().any(|(_, line)| line.contains('.'));
+        let mut layout = Vec::new();
         for (row, line) in (0..).zip(lines) {
-            for (column, letter) in (0..).zip(line.1.chars().filter(|cell| !cell.is_whitespace())) {
+            let cells = line.1.chars().filter(|letter| !(has_dots && letter.is_whitespace()));
+            for (column, letter) in (0..).zip(cells) {
                 match letter {
-                    '.' => {}
+                    '.' | ' ' | '\u{a0}' => {}
                     'O' | 'o' | '*' => self.add(row, column..column + 1),
                     _ => {
                         let formats = "this is no RLE, .cells, PNG or JPEG file";
                         return Err(at(line)(format!("{letter:?} is neither . nor O: {formats}")));
                     }
+                }
+            }
+            // Beside dots, spaces can only be an indent or gaps, which put each column in one place.
+            let places = line.1.chars().enumerate().filter(|(_, letter)| !letter.is_whitespace());
+            for (column, (place, _)) in places.enumerate().filter(|_| has_dots) {
+                if column == layout.len() {
+                    layout.push(place);
+                } else if layout[column] != place {
+                    let why =
+                        "its cells do not line up with those above: write . for each dead cell";
+                    return Err(at(line)(why.into()));
                 }
             }
         }

@@ -1,4 +1,4 @@
-//! The cases as JUnit XML.
+//! A run as JUnit XML, which has a failure exactly when the exit status is not 0.
 
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
@@ -8,30 +8,48 @@ use crate::results::Envelope;
 
 /// One suite, named after the renderer.
 pub fn junit(results: &Envelope<Survey>) -> String {
+    let survey = &results.body;
     let mut suite = TestSuite::new(
         results.identity.as_ref().map_or("retro-gles", |identity| &identity.renderer),
     );
-    suite.add_test_cases(results.body.cases.iter().map(test_case));
+    let run = survey
+        .run_failure()
+        .map(|why| test_case(&results.command, "run", Status::Crash, true, why));
+    let probes = survey.findings.iter().filter_map(|finding| {
+        let status = finding.unfinished?;
+        Some(test_case("probe", &finding.name, status, status.is_failure(), &finding.meaning))
+    });
+    let timings = survey.skipped.iter().map(|skipped| {
+        let status = if skipped.wrong { Status::Fail } else { Status::NotSupported };
+        test_case("bench", &skipped.request.demo, status, skipped.wrong, &skipped.reason)
+    });
+    suite.add_test_cases(
+        run.into_iter().chain(probes).chain(survey.cases.iter().map(picture)).chain(timings),
+    );
     let mut report = Report::new("retro-gles");
     report.add_test_suite(suite);
     report.to_string().expect("writing to memory cannot fail")
 }
 
-fn test_case(result: &CaseResult) -> TestCase {
-    let mut status = match result.status {
-        Status::Pass | Status::Limited => TestCaseStatus::success(),
-        Status::NotSupported => TestCaseStatus::skipped(),
-        Status::Fail => TestCaseStatus::non_success(NonSuccessKind::Failure),
-        Status::Timeout | Status::Crash => TestCaseStatus::non_success(NonSuccessKind::Error),
+fn picture(result: &CaseResult) -> TestCase {
+    let (request, status, detail) = (&result.case.request, result.status, result.detail());
+    let mut case =
+        test_case(&request.demo, &result.label(), status, result.fails_the_run(), &detail);
+    case.set_system_out(format!("{status}: {detail}\n{}", request.command()));
+    case
+}
+
+fn test_case(class: &str, name: &str, status: Status, fails: bool, message: &str) -> TestCase {
+    let mut outcome = match (fails, status) {
+        (true, Status::Timeout | Status::Crash) => {
+            TestCaseStatus::non_success(NonSuccessKind::Error)
+        }
+        (true, _) => TestCaseStatus::non_success(NonSuccessKind::Failure),
+        (false, Status::Pass | Status::Limited) => TestCaseStatus::success(),
+        (false, _) => TestCaseStatus::skipped(),
     };
-    status.set_type(result.status.to_string()).set_message(result.detail());
-    let mut case = TestCase::new(result.label(), status);
-    let request = &result.case.request;
-    case.set_classname(&request.demo).set_system_out(format!(
-        "{}: {}\n{}",
-        result.status,
-        result.detail(),
-        request.command()
-    ));
+    outcome.set_type(status.to_string()).set_message(message);
+    let mut case = TestCase::new(name, outcome);
+    case.set_classname(class);
     case
 }

@@ -19,6 +19,10 @@ pub fn page(results: &Envelope<Survey>) -> String {
         header {
             p.quiet { "retro-gles " (results.program) " · " (results.command) }
             h1 { (identity.renderer) }
+            p #verdict {
+                @if survey.has_failures() { span.status.Fail { "Failed" } } @else { span.status.Pass { "No failures" } }
+                @if let Some(why) = survey.run_failure() { " " (why) }
+            }
             p { (identity.vendor) " · " (identity.version) }
             @if identity.software { p { span.status.Limited { "Software renderer" } " The CPU drew this, not a GPU." } }
             @if survey.facts.as_ref().is_some_and(|facts| !facts.draws) {
@@ -32,7 +36,7 @@ pub fn page(results: &Envelope<Survey>) -> String {
         @if !cases.is_empty() {
             h2 { "Against the originals" }
             nav { @for (index, case) in &cases { a.status.(case.status) href={ "#case-" (index) } { (case.label()) } " " } }
-            p.quiet { "In an error mask, red is an outlier, yellow is an edge that moved by a pixel, and blue is not judged." }
+            p.quiet { "In an error mask, red is an outlier, yellow is an edge that moved by a pixel, and blue is judged only by its grey and its mean." }
             @for (index, case) in &cases { (card(*index, case, survey.exhibits.get(&case.label()))) }
         }
     };

@@ -2,11 +2,13 @@
 
 use std::io::Cursor;
 
+use fastrand::Rng;
 use image::imageops::{FilterType, resize};
 use image::{DynamicImage, ImageFormat, codecs::jpeg::JpegEncoder};
-use retro_gles::{Picture, compare, picture};
+use retro_gles::compare::{self, Capture, CaseResult, Status};
+use retro_gles::{Gpu, Picture, Request, picture, render};
 
-use crate::support::Sandbox;
+use crate::support::{Sandbox, draw, gpu, scene};
 
 const DRAWS: &str =
     "0.11,0.52,0.93,0.34,0.75,0.16,0.57,0.98,0.39,0.7,0.21,0.62,0.03,0.44,0.85,0.26";
@@ -44,7 +46,7 @@ fn chromiums_screenshots_pass_at_scale_1_and_2() {
         }
     }
     let sandbox = holding_fixture("sdf-2x.png");
-    sandbox.run("compare sdf --size 320x240 --against a.png --crop").expect(0, &["looser metric"]);
+    sandbox.run("compare sdf --size 320x240 --against a.png --crop").expect(0, &["retina"]);
     sandbox
         .run("compare sdf --size 320x240 --against a.png --crop --set offset=0.02")
         .expect(1, &[]);
@@ -121,22 +123,141 @@ fn find_gives_the_frame_or_the_time() {
     holding_fixture("mesh-1x.png").run(&find).expect(0, &["frame 77", "320x240+23+64"]);
 }
 
+/// A labyrinth of 480x150 points, on a random field of its own.
+fn on_other_noise(gpu: &Gpu, random: &mut Rng, name: &str, frames: u32) -> Picture {
+    let field = Picture::from_fn(160, 50, |_, _| [random.u8(..128), random.u8(..), 0].into());
+    let request = Request { frames: Some(frames), ..scene("labyrinth", name, 480, 150) };
+    let settings = request.with("noise", "n.png").check_with(&|_| Ok(picture::encode_png(&field)));
+    render(gpu, &settings.unwrap()).unwrap()
+}
+
+fn maze_verdict(gpu: &Gpu, name: &str, frames: u32, canvas: &Picture) -> CaseResult {
+    let request = Request { frames: Some(frames), ..scene("labyrinth", name, 480, 150) };
+    let capture = Capture::decode("a.png", &picture::encode_png(canvas)).unwrap();
+    capture.compare(gpu, &request.check().unwrap(), true).unwrap().result
+}
+
 #[test]
-fn a_maze_on_other_noise_has_its_cells_and_grid_checked() {
-    let sandbox = Sandbox::new();
-    let compare = "compare labyrinth --size 480x150 --frames 80 --against a.png";
-    for (capture, status, phrase) in [
-        ("--frames 80 --set noise=shader", 0, "another random field"),
-        ("--frames 80 --set noise=shader --scene grid", 1, "cell size is 5, and ours is 3"),
-        ("--frames 60", 1, "try --find"),
-    ] {
-        sandbox.run(&format!("run labyrinth --size 480x150 {capture} --out a.png")).expect(0, &[]);
-        sandbox.run(compare).expect(status, &[phrase]);
+fn a_maze_on_any_other_noise_is_inconclusive() {
+    let (gpu, mut random) = (gpu(), Rng::with_seed(3));
+    for name in ["maze", "tunable", "random-field", "random-growth", "grid", "blue-field"] {
+        for frames in [1, 2, 9, 40, 130, 199, 450, 601] {
+            let mut canvas = on_other_noise(&gpu, &mut random, name, frames);
+            if random.bool() {
+                canvas = resize(&canvas, 960, 300, FilterType::Triangle);
+            }
+            let result = maze_verdict(&gpu, name, frames, &canvas);
+            assert_eq!(result.status, Status::Inconclusive, "{name} {frames}: {}", result.detail());
+        }
     }
+    let sandbox = Sandbox::new();
     sandbox
-        .run("run labyrinth --size 480x150 --scene random-field --set noise=shader --out a.png")
+        .run("run labyrinth --size 480x150 --frames 80 --set noise=shader --out a.png")
         .expect(0, &[]);
-    sandbox.run("compare labyrinth --scene flood --against a.png").expect(1, &[]);
+    for moment in ["--frames 80", "--find"] {
+        sandbox
+            .run(&format!("compare labyrinth {moment} --against a.png --report out"))
+            .expect(0, &["1 Inconclusive", "another random field"]);
+        assert!(
+            std::fs::read_to_string(sandbox.path("out/junit.xml")).unwrap().contains("<skipped")
+        );
+    }
+}
+
+#[test]
+fn a_maze_on_other_noise_fails_for_whatever_noise_does_not_explain() {
+    let (gpu, mut random) = (gpu(), Rng::with_seed(4));
+    let right = on_other_noise(&gpu, &mut random, "tunable", 150);
+    let changed = |change: &dyn Fn((u32, u32), [u8; 3]) -> [u8; 3]| {
+        Picture::from_fn(480, 150, |x, y| change((x / 3, (149 - y) / 3), right[(x, y)].0).into())
+    };
+    let wall_at =
+        |cell| changed(&|at, [red, green, blue]| [if at == cell { 255 } else { red }, green, blue]);
+    let mut speck = right.clone();
+    speck[(0, 0)][1] ^= 64;
+    for (canvas, flaw) in [
+        (wall_at((1, 1)), "off the grid"),
+        (wall_at((6, 6)), "not joined"),
+        (changed(&|_, [_, green, blue]| [0, green, blue]), "is no wall"),
+        (changed(&|_, [red, green, _]| [red, green, 0]), "the blue of"),
+        (changed(&|_, [red, green, blue]| [red, green.max(40), blue]), "the green of"),
+        (
+            changed(&|at, [red, green, blue]| {
+                [red, if at.0 < 40 { green / 2 } else { green }, blue]
+            }),
+            "the green of",
+        ),
+        (changed(&|_, [red, green, blue]| [red, green & !1, blue]), "no even noise"),
+        (speck, "flat cells"),
+        (on_other_noise(&gpu, &mut random, "grid", 150), "flat cells"),
+        (on_other_noise(&gpu, &mut random, "tunable", 20), "wall cells"),
+        (resize(&right, 400, 125, FilterType::Triangle), "not rescaled"),
+        // On our own noise there is a right answer.
+        (
+            draw(&gpu, &Request { frames: Some(149), ..scene("labyrinth", "tunable", 480, 150) }),
+            "keeps the rule",
+        ),
+    ] {
+        let result = maze_verdict(&gpu, "tunable", 150, &canvas);
+        assert!(
+            result.status == Status::Fail && result.detail().contains(flaw),
+            "{flaw}: {}",
+            result.detail()
+        );
+    }
+    assert!(maze_verdict(&gpu, "tunable", 30, &right).detail().contains("wall cells"));
+}
+
+#[test]
+fn the_terrains_strip_is_named_and_must_be_grey_with_the_right_mean() {
+    let compare = "compare landscape --scene terrain --against a.png";
+    holding(&recorded("landscape-terrain")).run(compare).expect(0, &["masked from 35% to 45%"]);
+    type Change = fn([u8; 3]) -> [u8; 3];
+    let changes: [(_, Change); 4] = [
+        (96..122, |[red, green, _]| [red, green, 0]),
+        (96..122, |_| [0; 3]),
+        (96..122, |pixel| pixel.map(|level| level.saturating_add(30))),
+        (125..160, |pixel| pixel.map(|level| level ^ 16)),
+    ];
+    for (rows, change) in changes {
+        let mut picture = recorded("landscape-terrain");
+        let within = picture.enumerate_pixels_mut().filter(|(x, y, _)| *x < 90 && rows.contains(y));
+        within.for_each(|(.., pixel)| pixel.0 = change(pixel.0));
+        holding(&picture).run(compare).expect(1, &[]);
+    }
+}
+
+#[test]
+fn a_dot_is_no_canvas() {
+    let mut page = Picture::from_pixel(800, 600, [255; 3].into());
+    image::imageops::replace(&mut page, &Picture::new(2, 2), 100, 100);
+    let sandbox = holding(&page);
+    for scene in [
+        "landscape --scene terrain",
+        "landscape --scene sphere --size 99x99",
+        "perlin_mesh --size 320x240",
+    ] {
+        sandbox
+            .run(&format!("compare {scene} --against a.png --crop"))
+            .expect(2, &["no canvas found"]);
+        sandbox
+            .run(&format!("compare {scene} --against a.png --crop 2x2+100+100"))
+            .expect(2, &["too small"]);
+    }
+}
+
+#[test]
+fn a_cut_jpeg_is_bad_input_and_one_with_a_tail_is_not() {
+    let (sandbox, mut jpeg) = (Sandbox::new(), Vec::new());
+    recorded("origami-1").write_with_encoder(JpegEncoder::new_with_quality(&mut jpeg, 90)).unwrap();
+    // A comment that holds an end marker, as a thumbnail does.
+    jpeg.splice(2..2, [0xff, 0xfe, 0, 4, 0xff, 0xd9]);
+    for length in [jpeg.len() / 2, jpeg.len() - 40] {
+        sandbox.write("a.jpg", &jpeg[..length]);
+        sandbox.run("compare origami --against a.jpg").expect(2, &["a.jpg", "cut short"]);
+    }
+    sandbox.write("a.jpg", [&jpeg[..], b"what a phone appends"].concat());
+    sandbox.run("compare origami --against a.jpg").expect(0, &[]);
 }
 
 #[test]

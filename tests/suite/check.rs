@@ -68,7 +68,7 @@ fn an_emitted_shader_is_es_100_and_draws_the_same() {
         sandbox.run("check new.frag").expect(0, &["0 errors"]);
         assert!(draw("new.frag") == draw(&format!("old.frag {option}")), "{option}");
     }
-    sandbox.run("check old.frag --emit ./old.frag").expect(2, &["its own source"]);
+    sandbox.run("check old.frag --emit ./old.frag").expect(2, &["which this command reads"]);
     assert_eq!(std::fs::read_to_string(sandbox.path("old.frag")).unwrap(), OLD);
 }
 

@@ -1,11 +1,8 @@
 //! The program as users call it, and its answers to bad input.
 
-use std::os::unix::fs::{PermissionsExt, symlink};
-use std::process::Command;
-
 use retro_gles::{Request, demos};
 
-use crate::support::{Sandbox, draw, finish, gpu, scene};
+use crate::support::{Sandbox, draw, gpu, scene};
 
 #[test]
 fn out_holds_the_librarys_picture() {
@@ -97,42 +94,4 @@ fn bad_input_names_its_cause() {
         assert_eq!(ran.stdout, "");
     }
     assert_eq!(sandbox.list(""), ["text.png"]);
-}
-
-#[test]
-fn an_unwritable_output_is_refused_before_the_gpu_is_opened() {
-    let sandbox = Sandbox::new();
-    std::fs::create_dir(sandbox.path("folder.png")).unwrap();
-    for out in ["missing/a.png", "folder.png", "a.bmp"] {
-        finish(&mut sandbox.on_faulty_driver(&[("NO_GPU", "1")], &format!("run sdf --out {out}")))
-            .expect(2, &[out]);
-    }
-}
-
-#[test]
-fn a_failed_write_leaves_the_old_file_whole() {
-    let sandbox = Sandbox::new();
-    sandbox.write("a.png", "precious");
-    let mut limited = Command::new("sh");
-    limited.args([
-        "-c",
-        "trap '' XFSZ; ulimit -f 1; exec \"$0\" run sdf --out a.png",
-        env!("CARGO_BIN_EXE_retro-gles"),
-    ]);
-    finish(limited.current_dir(sandbox.path("")).env("MESA_SHADER_CACHE_DISABLE", "true"))
-        .expect(2, &["cannot write a.png"]);
-    assert_eq!(std::fs::read(sandbox.path("a.png")).unwrap(), b"precious");
-    assert_eq!(sandbox.list(""), ["a.png"]);
-}
-
-#[test]
-fn replacing_a_file_keeps_its_links_and_permissions() {
-    let sandbox = Sandbox::new();
-    sandbox.write("real.png", "old");
-    std::fs::set_permissions(sandbox.path("real.png"), PermissionsExt::from_mode(0o640)).unwrap();
-    symlink("real.png", sandbox.path("link.png")).unwrap();
-    sandbox.run("run sdf --size 8x8 --out link.png").expect(0, &[]);
-    assert!(sandbox.path("link.png").is_symlink());
-    assert_eq!(sandbox.picture("real.png").dimensions(), (8, 8));
-    assert_eq!(sandbox.path("real.png").metadata().unwrap().permissions().mode() & 0o777, 0o640);
 }

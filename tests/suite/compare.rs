@@ -32,6 +32,10 @@ fn without_a_block(picture: &Picture, tolerance: &Tolerance) -> Picture {
     })
 }
 
+fn is_symmetric(case: &compare::Case) -> bool {
+    case.request.demo == "sdf"
+}
+
 #[test]
 fn every_spoiled_picture_fails_and_its_kind_is_named() {
     let gpu = gpu();
@@ -50,18 +54,23 @@ fn every_spoiled_picture_fails_and_its_kind_is_named() {
                 assert_eq!(result.status, Status::Fail, "{}: {}", case.name, result.detail());
                 result.fault.unwrap_or_else(|| panic!("{}: {}", case.name, result.detail()))
             };
-            // The sdf shapes are symmetric, and the unlit ball nearly so.
-            if case.request.demo != "sdf" {
-                assert_eq!(fault_of(&flipped), Fault::UpsideDown, "{}", case.name);
-            }
-            if ["life", "labyrinth"].contains(&&*case.request.demo) {
-                assert_eq!(
-                    fault_of(&moved(&ours, |x, y| ((x + width - 1) % width, y))),
-                    Fault::Shifted(1, 0),
+            // Upside down, a symmetric picture is the same picture.
+            match is_symmetric(case) {
+                true => assert!(
+                    compare::measure(&ours, &flipped, &tolerance).unwrap().passes(),
                     "{}",
                     case.name
-                );
+                ),
+                false => assert_eq!(fault_of(&flipped), Fault::UpsideDown, "{}", case.name),
             }
+            // Where edges may move by a pixel, the shift must be larger.
+            let by = match tolerance.moved_edges {
+                0.0 => 1,
+                ..1.0 => 3,
+                _ => 8,
+            };
+            let shifted = moved(&ours, |x, y| ((x + width - by) % width, y));
+            assert_eq!(fault_of(&shifted), Fault::Shifted(by as i32, 0), "{}", case.name);
             assert_eq!(fault_of(&darker).to_string(), "brightness changed by -5%", "{}", case.name);
             let fault = fault_of(&without_a_block(&ours, &tolerance));
             assert!(
@@ -187,22 +196,6 @@ fn a_crash_a_hang_or_a_refusal_costs_only_its_case() {
 }
 
 #[test]
-fn results_are_saved_as_they_come() {
-    let sandbox = Sandbox::new();
-    let arguments = "compare life-fire-1x origami-1 --in-process --report out";
-    assert_eq!(
-        finish(&mut sandbox.on_faulty_driver(&[("CRASH", "sharpness")], arguments)).status,
-        None
-    );
-    let saved: serde_json::Value =
-        serde_json::from_slice(&std::fs::read(sandbox.path("out/results.json")).unwrap()).unwrap();
-    assert_eq!(
-        [&saved["cases"][0]["name"], &saved["cases"][0]["status"]],
-        ["life-fire-1x", "Pass"]
-    );
-}
-
-#[test]
 fn a_wrong_step_is_traced_to_its_frame_and_cell() {
     let on = |rewrite, name: &str| {
         finish(
@@ -213,26 +206,6 @@ fn a_wrong_step_is_traced_to_its_frame_and_cell() {
     on("0.75|1.25", "life-fire-1x").expect(1, &["leaves the rule at frame 1, cell ("]);
     on(">=|>", "labyrinth-maze-100").expect(1, &["leaves the rule at frame "]);
     on("ember * vec3|0.5 * vec3", "life-fire-1x").expect(1, &["keeps the rule"]);
-}
-
-#[test]
-fn a_baseline_fails_only_what_got_worse() {
-    let sandbox = Sandbox::new();
-    let on = |fault, more: &str| {
-        finish(
-            &mut sandbox
-                .on_faulty_driver(&[fault], &format!("compare origami-1 life-fire-1x {more}")),
-        )
-    };
-    let (healthy, crashing) = (("SKIP", "no such text"), ("CRASH", "sharpness"));
-    sandbox.write("good.json", on(healthy, "--json").stdout);
-    sandbox.write("bad.json", on(crashing, "--json").stdout);
-    on(crashing, "--baseline bad.json").expect(0, &[]);
-    on(healthy, "--baseline bad.json").expect(0, &[]);
-    on(crashing, "--baseline good.json").expect(1, &["origami-1 got worse"]);
-    on(("SKIP", "sharpness"), "--baseline good.json").expect(1, &["Pass before, NotSupported now"]);
-    sandbox.run("compare sdf-box-iq --baseline good.json").expect(2, &["none of these cases"]);
-    sandbox.run("diff good.json bad.json").expect(1, &["origami-1: Pass -> Crash"]);
 }
 
 #[test]

@@ -32,16 +32,15 @@ fn the_probes_tell_llvmpipes_half_floats_from_softpipes_full_ones() {
         [23, 23]
     );
     for (name, in_half, in_full) in [
-        ("mediump range", "2^-24 to 2^15", "to 2^127"),
+        ("mediump range", "2^-24 to 2^15", "2^-126 to 2^127"),
         ("rounding of products", "to nearest", "to nearest"),
-        ("gl_FragCoord", "exact up to pixel 1024", "exact over all"),
-        ("neighbours addressed in mediump", "up to 1024 texels", "up to 16384 texels"),
+        ("gl_FragCoord", "exact up to pixel 1024", "exact over all 8192 pixels tried"),
+        ("neighbours addressed in mediump", "exact up to 1024 texels", "exact up to 16384 texels"),
         ("fract(sin()) in mediump", "no noise", "noise"),
         ("bytes after 1000 lowp copies", "all survive", "all survive"),
         ("non-constant global initialisers", "refused", "refused"),
     ] {
-        assert!(measured(&half, name).contains(in_half), "{name}: {}", measured(&half, name));
-        assert!(measured(&full, name).contains(in_full), "{name}: {}", measured(&full, name));
+        assert_eq!([measured(&half, name), measured(&full, name)], [in_half, in_full], "{name}");
     }
     sandbox.run("diff llvmpipe.json softpipe.json").expect(1, &["mediump measured bits: 10 -> 23"]);
     sandbox.run("diff llvmpipe.json llvmpipe.json").expect(0, &["changed: 0"]);

@@ -44,6 +44,14 @@ fn egl_1_4_gets_a_pbuffer_and_functions_from_libglesv2() {
 }
 
 #[test]
+fn a_context_that_cannot_be_made_current_is_an_error() {
+    // The first context is left while the search for a GPU opens another, and is then needed again.
+    let opens_another = ("TWO_DEVICES", "1");
+    draws_the_maze(&[opens_another]);
+    fails(&[opens_another, ("NO_CURRENT", "3")], MAZE, 3, &["display"]);
+}
+
+#[test]
 fn a_lost_context_starts_the_still_again() {
     draws_the_maze(&[("LOSE_CONTEXT", "30")]);
 }

@@ -75,10 +75,29 @@ fn every_spelling_gives_the_same_cells() {
         b"x = 3, y = 3\n.A$2.A$3A!",
         b"!Name: Glider $5\n!\n.O\n..O\nOOO\n\n",
         b".*. \r\n..*\r\n***",
+        b"!Name: Glider\n O\n  O\nOOO",
+        b"    * \n     *\n   ***",
+        b"\t. O .\n\t. . O\n\tO O O",
     ];
     let texts = ruled.map(String::into_bytes).into_iter().chain(others.map(Vec::from));
     for text in texts.chain([utf_16]) {
         assert_eq!(read(&text, size).as_ref(), Ok(&glider), "{}", text.escape_ascii());
+    }
+}
+
+#[test]
+fn what_is_transparent_in_a_picture_is_dead() {
+    let size = Size::new(3, 3);
+    let glider = read(GLIDER, size).unwrap();
+    for (alive, dead) in
+        [([255; 4], [0; 4]), ([255; 4], [255, 255, 255, 0]), ([0, 0, 0, 255], [0; 4])]
+    {
+        let picture = image::RgbaImage::from_fn(3, 3, |x, y| {
+            if glider[(x, 2 - y)] { alive } else { dead }.into()
+        });
+        let mut png = std::io::Cursor::new(Vec::new());
+        picture.write_to(&mut png, image::ImageFormat::Png).unwrap();
+        assert_eq!(read(png.into_inner(), size).as_ref(), Ok(&glider));
     }
 }
 
@@ -100,6 +119,7 @@ fn what_cannot_run_is_refused_by_name() {
         ("x = three\n3o!", "no header"),
         ("#Life 1.05\n#P 0 0\n***", "Life 1.05"),
         ("[M2] (golly 3.3)\n$$*$", "macrocell"),
+        (" O\n..O\nOOO", "line 2: its cells do not line up"),
         ("Dear reader", "line 1: 'D'"),
         ("#C only this\n", "no pattern"),
         ("...\n...", "no cell is alive"),

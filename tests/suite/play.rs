@@ -106,6 +106,7 @@ fn only_a_change_that_the_simulation_felt_is_a_departure() {
         (scene("labyrinth", "channels-green", 90, 90), "coeff", "2", false),
         (scene("life", "torus", 90, 90), "smooth", "true", false),
         (scene("life", "fire", 90, 90), "start", "soup", false),
+        (scene("life", "fire", 600, 90), "vfract", "lowp", true),
     ] {
         let mut player = player(&gpu, &request);
         player.advance(30).unwrap();
@@ -113,6 +114,18 @@ fn only_a_change_that_the_simulation_felt_is_a_departure() {
         player.advance(30).unwrap();
         assert_eq!(player.departures().count(), usize::from(departs), "{name}");
         assert_eq!(player.picture().unwrap() != draw(&gpu, &player.request()), departs, "{name}");
+    }
+}
+
+#[test]
+fn a_change_of_path_is_a_departure_only_for_a_scene_with_a_past() {
+    for (request, departures) in
+        [(scene("life", "fire", 90, 90), 1), (scene("origami", "origami", 90, 90), 0)]
+    {
+        let mut player = player(&gpu(), &request);
+        player.advance(3).unwrap();
+        player.apply(&Request { path: Path::Faithful, ..request }.check().unwrap()).unwrap();
+        assert_eq!(player.departures().count(), departures);
     }
 }
 

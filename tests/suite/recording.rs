@@ -6,7 +6,7 @@ use std::process::{Command, Stdio};
 use retro_gles::{Picture, Request};
 
 use crate::support::desktop::wait_for;
-use crate::support::{Ran, Sandbox, draw, finish, gpu, scene};
+use crate::support::{Ran, Sandbox, draw, finish, gpu, scene, signal};
 
 const ENDLESS: &str = "run origami --size 64x48 --frames 4000000000";
 
@@ -84,6 +84,22 @@ fn y4m_keeps_pure_colours_and_black() {
 }
 
 #[test]
+fn the_manuals_ffmpeg_command_makes_a_film_that_says_what_its_colours_are() {
+    let manual = include_str!("../../docs/recording.md").replace("\\\n", "");
+    let line = manual.lines().find(|line| line.contains("| ffmpeg")).unwrap();
+    let sandbox = Sandbox::new();
+    sandbox.write("green.frag", "void main() { gl_FragColor = vec4(0.1, 0.8, 0.2, 1); }");
+    let line = line.replace("retro-gles run origami", "\"$0\" run green.frag").replace("600", "2");
+    sandbox.shell(&line).expect(0, &[]);
+    assert_eq!(probe(&sandbox, "origami.mp4", "stream=color_space"), "bt709");
+    let shown = frames(&sandbox, "origami.mp4", (1280, 720))[0][(9, 9)];
+    assert!(
+        shown.0.iter().zip([26, 204, 51]).all(|(level, wanted)| level.abs_diff(wanted) <= 5),
+        "{shown:?}"
+    );
+}
+
+#[test]
 fn a_film_plays_at_the_scenes_speed() {
     let sandbox = Sandbox::new();
     for (options, name, entries, expected) in [
@@ -128,8 +144,7 @@ fn ctrl_c_leaves_the_old_file_and_nothing_else() {
         let child = command.stderr(Stdio::piped()).spawn().unwrap();
         let is_long = |name: &String| sandbox.path(name).metadata().is_ok_and(|it| it.len() > 100);
         wait_for("a draft", || sandbox.list("").iter().any(is_long));
-        finish(Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]))
-            .expect(0, &[]);
+        signal(&child, "INT");
         Ran::from(child.wait_with_output().unwrap()).expect(130, &["interrupted"]);
         assert_eq!(sandbox.list(""), [name]);
         assert_eq!(std::fs::read(sandbox.path(name)).unwrap(), b"precious");
@@ -152,10 +167,7 @@ fn a_closed_pipe_ends_it_quietly_and_a_full_one_with_the_cause() {
 fn a_full_disk_or_a_lost_context_leaves_no_file() {
     let sandbox = Sandbox::new();
     for name in ["a.gif", "a.apng", "a.y4m", "f%d.png"] {
-        let script = format!("trap '' XFSZ; ulimit -f 1; exec \"$0\" {ENDLESS} --out {name}");
-        let mut limited = Command::new("sh");
-        limited.args(["-c", &script, env!("CARGO_BIN_EXE_retro-gles")]);
-        finish(limited.current_dir(sandbox.path("")).env("MESA_SHADER_CACHE_DISABLE", "true"))
+        sandbox.shell(&format!("trap '' XFSZ; ulimit -f 1; MESA_SHADER_CACHE_DISABLE=true exec \"$0\" {ENDLESS} --out {name}"))
             .expect(2, &["cannot write", "too large"]);
     }
     let arguments = format!("{ENDLESS} --out a.apng");

@@ -6,12 +6,15 @@ use std::str::FromStr;
 use image::imageops::crop_imm;
 use serde::{Deserialize, Serialize};
 
-use super::find;
+use super::{LEAST_SIDE, find};
+use crate::compare::guards::difference;
 use crate::picture::size_of;
 use crate::{Error, Gpu, Picture, Player, Result, Settings, Size, render};
 
 /// Channels this close count as one colour, so that a JPEG's page still has one.
 const SAME: u8 = 6;
+/// A JPEG can smear an edge over this many pixels.
+const RINGING: u32 = 16;
 /// Frames this far apart are still alike enough to find the canvas by.
 const FRAME_STRIDE: u32 = 4;
 /// How many of our pixels are looked for in the page.
@@ -40,6 +43,7 @@ impl Crop {
     pub(super) fn locate(
         self,
         page: &Picture,
+        is_jpeg: bool,
         gpu: &Gpu,
         settings: &Settings,
         find_within: Option<u32>,
@@ -57,11 +61,13 @@ impl Crop {
                 Ok(part)
             }
             Self::Auto => {
-                let solid = solid_part(page);
-                if solid.size.area() >= settings.pixels().area() {
+                let (solid, pixels) = (solid_part(page, is_jpeg), settings.pixels());
+                let is_larger = solid.size.width > pixels.width + RINGING
+                    || solid.size.height > pixels.height + RINGING;
+                if solid.size == pixels || is_larger && solid.size.area() >= pixels.area() {
                     return Ok(solid);
                 }
-                // The canvas has the page's own colour in places, or was shrunk.
+                // The canvas has the page's own colour in places, was shrunk, or has a blurred border.
                 let mut player = Player::new(gpu, settings)?;
                 player.advance(if find_within.is_some() { 1 } else { settings.frames })?;
                 let mut best = None;
@@ -70,7 +76,16 @@ impl Crop {
                     best = search(page, &player.picture()?, to_beat).or(best);
                     player.advance(FRAME_STRIDE)?;
                 }
-                let Some((_, rough)) = best else { return Ok(solid) };
+                let Some((_, rough)) = best else {
+                    if solid.size.width.min(solid.size.height) < LEAST_SIDE {
+                        let why =
+                            "the page has no solid block, and no place that looks like the scene";
+                        return Err(Error::Input(format!(
+                            "no canvas found: {why}; give --size, or --crop WxH+X+Y"
+                        )));
+                    }
+                    return Ok(solid);
+                };
                 let Some(frames) = find_within else { return Ok(rough) };
                 let mut found = settings.clone();
                 find::moment(gpu, &mut found, &rough.cut(page), frames)?;
@@ -86,12 +101,8 @@ impl Rectangle {
     }
 }
 
-fn difference(one: &image::Rgb<u8>, other: &image::Rgb<u8>) -> u8 {
-    (0..3).map(|channel| one[channel].abs_diff(other[channel])).max().unwrap_or(0)
-}
-
 /// The largest block that is mostly not of the page's colour, which is taken from its last pixel.
-fn solid_part(page: &Picture) -> Rectangle {
+fn solid_part(page: &Picture, is_jpeg: bool) -> Rectangle {
     let paper = page[(page.width() - 1, page.height() - 1)];
     let is_inked = |x: u32, y: u32| difference(&page[(x, y)], &paper) > SAME;
     // The start and length of the longest run of lines that have at least half as much ink as any.
@@ -106,6 +117,21 @@ fn solid_part(page: &Picture) -> Rectangle {
         longest_run(rows.map(|y| columns.clone().filter(|&x| is_inked(x, y)).count()).collect());
     let (x, width) =
         longest_run(columns.map(|x| (y..y + height).filter(|&y| is_inked(x, y)).count()).collect());
+    // A line at the border that is much fainter than one just inside it is only a JPEG's smear.
+    let ink = |x, y| u64::from(difference(&page[(x, y)], &paper));
+    let trimmed = |first: u32, length: u32, ink_of: &dyn Fn(u32) -> u64| {
+        let faint = |lines: &mut dyn Iterator<Item = u32>| {
+            let inks: Vec<_> = lines.take(RINGING.min(length / 2) as usize).map(ink_of).collect();
+            inks.iter()
+                .take_while(|&&ink| inks.iter().any(|&other| is_jpeg && 3 * ink < other))
+                .count() as u32
+        };
+        let (before, after) =
+            (faint(&mut (first..first + length)), faint(&mut (first..first + length).rev()));
+        (first + before, length - before - after)
+    };
+    let (y, height) = trimmed(y, height, &|y| (x..x + width).map(|x| ink(x, y)).sum());
+    let (x, width) = trimmed(x, width, &|x| (y..y + height).map(|y| ink(x, y)).sum());
     Rectangle { x, y, size: Size::new(width, height) }
 }
 
@@ -127,8 +153,13 @@ fn search(page: &Picture, ours: &Picture, to_beat: u32) -> Option<(u32, Rectangl
         vec![(0, 0), (size.width - 1, size.height - 1), (0, size.height - 1), (size.width - 1, 0)];
     landmarks.extend(candidates.iter().take(LANDMARKS / 2).flat_map(|&at| [at, beyond(at)]));
 
+    // Empty paper would match a picture that is nearly all of the paper's colour.
+    let paper = ours[(0, 0)];
+    let miss_of_paper: u32 =
+        landmarks.iter().map(|&at| u32::from(difference(&ours[at], &paper))).sum();
     // Most places are given up after a few landmarks.
-    let (mut least, mut found) = (to_beat.min(landmarks.len() as u32 * 48), None);
+    let (mut least, mut found) =
+        (to_beat.min(landmarks.len() as u32 * 48).min(miss_of_paper / 2 + 1), None);
     for (x, y) in places.positions() {
         let miss = |&(dx, dy): &(u32, u32)| {
             u32::from(difference(&page[(x + dx, y + dy)], &ours[(dx, dy)]))

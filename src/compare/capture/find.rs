@@ -60,7 +60,7 @@ fn fitted(canvas: &Picture, settings: &Settings) -> Picture {
 }
 
 /// The sum of all differences, or any figure past `enough` once it is known to be that large.
-fn difference(one: &Picture, other: &Picture, enough: u64) -> u64 {
+pub fn difference(one: &Picture, other: &Picture, enough: u64) -> u64 {
     let mut sum = 0;
     for (one, other) in one.chunks(1 << 16).zip(other.chunks(1 << 16)) {
         sum +=

@@ -1,26 +1,37 @@
 //! Comparing with a user's own capture of an original.
+//!
+//! First the capture is told apart: of the ways in which a page can show the scene, the nearest is
+//! taken. Then it is judged once, by the metric that belongs to that way.
 
+mod colour;
 mod crop;
 mod find;
-mod other_maze;
+mod other_noise;
+mod showing;
 
-use image::imageops::{FilterType, resize};
+use image::imageops::FilterType;
 
-pub use crop::{Crop, Rectangle};
-
-use super::trial::{departure, tolerance_on};
-use super::{Case, Status, Trial};
+use self::colour::ColourSpace;
+pub use self::crop::{Crop, Rectangle};
+use self::showing::Scaling;
+use super::guards::difference;
+use super::metric::EDGE_CONTRAST;
+use super::trial::tolerance_on;
+use super::{Case, Fault, Status, Trial};
 use crate::parameter::no_files;
 use crate::picture::{self, size_of};
-use crate::{Gpu, Picture, Result, Settings, render};
+use crate::{Error, Gpu, Picture, Result, Settings, render};
 
-/// The loose metric averages over blocks of this many pixels a side.
-const BLOCK: u32 = 4;
+/// A canvas with a shorter side shows too little to tell one picture from another.
+const LEAST_SIDE: u32 = 16;
 
 /// A screenshot, or any other picture of an original.
 pub struct Capture {
     name: String,
+    /// In its own colour space.
     picture: Picture,
+    /// None for sRGB.
+    colours: Option<ColourSpace>,
     is_jpeg: bool,
     /// How to cut away the page around the canvas.
     pub crop: Option<Crop>,
@@ -28,135 +39,153 @@ pub struct Capture {
     pub find_within: Option<u32>,
 }
 
+/// The part of a capture that shows the scene.
+struct Canvas {
+    /// In the capture's colour space.
+    own: Picture,
+    srgb: Picture,
+}
+
+/// One way in which a page may have shown the scene, and what it would then have shown.
+struct Showing {
+    settings: Settings,
+    scaling: Scaling,
+    drawn: Picture,
+    /// How far it is from the canvas.
+    miss: u64,
+    notes: Vec<String>,
+}
+
 impl Capture {
     /// Reads a PNG or JPEG. `name` is for messages.
     pub fn decode(name: &str, bytes: &[u8]) -> Result<Self> {
-        let is_jpeg =
-            image::guess_format(bytes).is_ok_and(|format| format == image::ImageFormat::Jpeg);
-        let picture = picture::decode(name, bytes)?;
-        Ok(Self { name: name.into(), picture, is_jpeg, crop: None, find_within: None })
+        let picture::File { image, is_jpeg, profile } = picture::read(name, bytes)?;
+        let (picture, colours) =
+            (picture::over_white(image), profile.and_then(|icc| ColourSpace::of(&icc)));
+        Ok(Self { name: name.into(), picture, colours, is_jpeg, crop: None, find_within: None })
     }
 
-    /// Compares with the scene, drawn in each way in which a page may have shown it. The first
-    /// way that passes is the result, or else the closest. Unless `size_is_known`, the capture's
-    /// own size is one of those ways.
+    /// All of it, in sRGB.
+    pub fn srgb(&self) -> Picture {
+        self.colours
+            .as_ref()
+            .map_or_else(|| self.picture.clone(), |space| space.decode(&self.picture))
+    }
+
+    /// Compares with the scene. Unless `size_is_known`, that is drawn at the capture's own size.
     pub fn compare(&self, gpu: &Gpu, settings: &Settings, size_is_known: bool) -> Result<Trial> {
-        let mut notes = Vec::new();
-        let canvas = match self.crop {
-            None => self.picture.clone(),
-            Some(crop) => {
-                let rectangle = crop.locate(&self.picture, gpu, settings, self.find_within)?;
-                notes.push(format!("cropped to {rectangle}"));
-                rectangle.cut(&self.picture)
+        let mut canvas = Canvas { own: self.picture.clone(), srgb: self.srgb() };
+        let locate =
+            |crop: Crop| crop.locate(&canvas.srgb, self.is_jpeg, gpu, settings, self.find_within);
+        let part = self.crop.map(locate).transpose()?;
+        if let Some(part) = part {
+            canvas = Canvas { own: part.cut(&canvas.own), srgb: part.cut(&canvas.srgb) };
+        }
+        let shown = size_of(&canvas.own);
+        if shown.width.min(shown.height) < LEAST_SIDE
+            && !(size_is_known && shown == settings.pixels())
+        {
+            let why = format!(
+                "a canvas of {shown} pixels is too small to judge, unless --size names just that"
+            );
+            return Err(Error::about(&self.name, why));
+        }
+
+        let ways = showing::scales(settings, shown, size_is_known);
+        let showing = self.nearest(gpu, &ways, &canvas)?;
+        let mut trial = self.judge(gpu, &showing, &canvas)?;
+        if trial.result.status == Status::Fail {
+            match other_noise::examine(self, gpu, &ways, &canvas)? {
+                Some((status, note)) => trial.overrule(status, note),
+                None => trial.trace(gpu, &showing.settings)?,
             }
-        };
-        let mut closest: Option<(Trial, Settings)> = None;
-        for mut way in ways(settings, &canvas, size_is_known) {
-            let mut notes = notes.clone();
-            if let Some(frames) = self.find_within {
-                notes.push(find::moment(gpu, &mut way, &canvas, frames)?);
-            }
-            let mut trial = self.judge(gpu, &way, &canvas)?;
+        }
+        trial.result.notes.splice(..0, part.map(|part| format!("cropped to {part}")));
+        Ok(trial)
+    }
+
+    /// Draws the scene in each way, and keeps the one that comes nearest to the canvas.
+    fn nearest(&self, gpu: &Gpu, ways: &[Settings], canvas: &Canvas) -> Result<Showing> {
+        let mut nearest = None;
+        for mut way in ways.iter().cloned() {
+            let find = |frames| find::moment(gpu, &mut way, &canvas.srgb, frames);
+            let notes = Vec::from_iter(self.find_within.map(find).transpose()?);
             // A browser antialiases a canvas unless it is told not to.
             let mut antialiased = way.clone();
-            if trial.result.status != Status::Pass
-                && antialiased.set("antialias", "true", &no_files).is_ok()
-            {
-                let other = self.judge(gpu, &antialiased, &canvas)?;
-                if other.result.status == Status::Pass {
-                    trial = other;
-                }
-            }
-            trial.result.notes.splice(..0, notes);
-            if trial.result.status == Status::Pass {
-                return Ok(trial);
-            }
-            // A named fault says more than a small difference does.
-            let rank = |trial: &Trial| {
-                (
-                    trial.result.fault.is_none(),
-                    trial.result.distance.map(|distance| distance.mean_level),
-                )
-            };
-            if closest.as_ref().is_none_or(|(best, _)| rank(&trial) < rank(best)) {
-                closest = Some((trial, way));
+            let switch = way.scene.antialias.as_ref().filter(|switch| !way.values.is_on(switch));
+            let switched =
+                switch.map(|it| antialiased.set(&it.name, "true", &no_files)).transpose()?;
+            for settings in [way].into_iter().chain(switched.map(|()| antialiased)) {
+                let showing = Showing::nearest(render(gpu, &settings)?, settings, canvas);
+                nearest = Some(Showing { notes: notes.clone(), ..showing }.or_nearer(nearest));
             }
         }
-        let (mut trial, way) = closest.expect("there is always the way that was asked for");
-        let result = &mut trial.result;
-        if result.fault.is_none() && way.scene.demo == "labyrinth" {
-            let (agrees, note) = other_maze::examine(gpu, &way, &canvas)?;
-            result.status = if agrees { Status::Pass } else { Status::Fail };
-            result.notes.push(note);
-        }
-        if result.status == Status::Fail {
-            result.notes.extend(departure(gpu, &way)?);
-        }
-        Ok(trial)
+        Ok(nearest.expect("there is always the way that was asked for"))
     }
 
-    fn judge(&self, gpu: &Gpu, settings: &Settings, canvas: &Picture) -> Result<Trial> {
+    fn judge(&self, gpu: &Gpu, showing: &Showing, canvas: &Canvas) -> Result<Trial> {
+        let Showing { settings, scaling, drawn, .. } = showing;
         let recorded_on = format!("the capture {}", self.name);
         let case = Case { name: self.name.clone(), request: settings.request(), recorded_on };
-        let (ours, (tolerance, note)) = (render(gpu, settings)?, tolerance_on(gpu, settings));
-        let (drawn, shown) = (size_of(&ours), size_of(canvas));
-        let why_loose = match (self.is_jpeg, drawn == shown) {
-            (false, true) => None,
-            (true, true) => Some("a JPEG".into()),
-            (_, false) => Some(format!("rescaled from {drawn} to {shown}")),
-        };
-        let mut trial = match why_loose {
-            None => Trial::judge(&case, canvas.clone(), ours, &tolerance)?,
-            Some(why) => {
-                let [width, height] =
-                    [drawn.width.min(shown.width), drawn.height.min(shown.height)];
-                let coarse = |picture| {
-                    resize(
-                        picture,
-                        width.div_ceil(BLOCK),
-                        height.div_ceil(BLOCK),
-                        FilterType::Triangle,
-                    )
-                };
-                let [theirs, ours] = [canvas, &ours]
-                    .map(coarse)
-                    .map(|blocks| if self.is_jpeg { muted(blocks) } else { blocks });
-                let mut trial = Trial::judge(&case, theirs, ours, &tolerance.loosened())?;
-                trial
-                    .result
-                    .notes
-                    .push(format!("compared by the looser metric, since the capture is {why}"));
-                trial
+        let (mut tolerance, note) = tolerance_on(gpu, settings);
+        let mut notes = [showing.notes.clone(), Vec::from_iter(note)].concat();
+        let (size, shown) = (size_of(drawn), size_of(&canvas.own));
+        let mut pair = [canvas.own.clone(), scaling.apply(drawn, shown)];
+
+        if self.is_jpeg || scaling.is_rescaled() {
+            let is_stretched = matches!(scaling, Scaling::Stretched(_));
+            let ours = if is_stretched { &pair[1] } else { drawn };
+            (pair, tolerance) =
+                (showing::coarse(&canvas.srgb, ours, size, self.is_jpeg), tolerance.loosened());
+            let why = match scaling {
+                Scaling::Rescaled(_) => format!("rescaled from {size} to {shown}"),
+                _ => "a JPEG".into(),
+            };
+            notes.push(format!("compared by the looser metric, since the capture is {why}"));
+        } else {
+            if let Some(space) = &self.colours {
+                (pair[1], tolerance) = (space.encode(&pair[1]), tolerance.rounded_again());
+                notes.push("compared in the colours of the capture's own profile".into());
             }
-        };
-        trial.result.notes.extend(note);
+            if let Scaling::Stretched(filter) = scaling {
+                pair = pair.map(|picture| showing::unstretched(&picture, size));
+                tolerance =
+                    if *filter == FilterType::Nearest { tolerance } else { tolerance.blurred() };
+                notes.push(format!("stretched from {size} to {shown}, as on a retina screen"));
+            }
+        }
+        let [theirs, ours] = pair;
+        let mut trial = Trial::judge(&case, theirs, ours, &tolerance)?;
+        // Averaging can hide something small, but not that there is nothing at all.
+        if contrast(&canvas.srgb) <= tolerance.levels[1] && contrast(drawn) > EDGE_CONTRAST {
+            (trial.result.status, trial.result.fault) = (Status::Fail, Some(Fault::Blank));
+        }
+        trial.result.notes = notes;
         Ok(trial)
     }
 }
 
-/// What the page may have drawn, from the most exact way to the least.
-fn ways(asked: &Settings, canvas: &Picture, size_is_known: bool) -> Vec<Settings> {
-    let mut ways = vec![asked.clone()];
-    if !size_is_known && asked.pixels() != size_of(canvas) {
-        ways.push(asked.clone());
-        ways[0].size = size_of(canvas).scaled(1.0 / asked.scale);
+impl Showing {
+    /// `drawn`, under the scaling that brings it nearest to the canvas.
+    fn nearest(drawn: Picture, settings: Settings, canvas: &Canvas) -> Self {
+        let shown = size_of(&canvas.srgb);
+        // The looser metric must be earned: a way that takes it has to explain the canvas far better.
+        let miss = |scaling: Scaling| {
+            let sum = find::difference(&scaling.apply(&drawn, shown), &canvas.srgb, u64::MAX);
+            (if scaling.is_rescaled() { 2 * sum } else { sum }, scaling)
+        };
+        let misses = Scaling::between(size_of(&drawn), shown).into_iter().map(miss);
+        let (miss, scaling) = misses.min_by_key(|&(miss, _)| miss).expect("there is always one");
+        Self { settings, scaling, drawn, miss, notes: Vec::new() }
     }
-    // On a retina screen, a page stretches a canvas that knows nothing of it.
-    if asked.scale != 1.0 {
-        for mut way in ways.clone() {
-            way.scale = 1.0;
-            ways.push(way);
-        }
+
+    /// `earlier` wins a tie.
+    fn or_nearer(self, earlier: Option<Self>) -> Self {
+        earlier.filter(|earlier| earlier.miss <= self.miss).unwrap_or(self)
     }
-    ways
 }
 
-/// With a quarter of its colour, which a JPEG keeps far worse than brightness.
-fn muted(mut picture: Picture) -> Picture {
-    for pixel in picture.pixels_mut() {
-        let [red, green, blue] = pixel.0.map(f32::from);
-        let luma = 0.299 * red + 0.587 * green + 0.114 * blue;
-        pixel.0 = [red, green, blue].map(|level| (luma + (level - luma) / 4.0).round() as u8);
-    }
-    picture
+/// How far any pixel is from the first.
+fn contrast(picture: &Picture) -> u8 {
+    picture.pixels().map(|pixel| difference(pixel, &picture[(0, 0)])).max().unwrap_or(0)
 }

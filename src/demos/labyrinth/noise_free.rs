@@ -47,11 +47,14 @@ impl NoiseFreeChecks for World {
 
     fn growth_flaw(&self, cells: &Texels, ours: &Texels) -> Option<String> {
         let [found, usual] = [cells, ours].map(|cells| walls(cells).count());
-        // A young maze has few tips, so chance counts for more: as the root of the count does.
-        let spread =
-            0.15 * usual as f64 + 6.0 * (usual.saturating_sub(self.start.len()) as f64).sqrt();
-        let has_not_grown = found <= self.start.len() && usual > self.start.len();
-        (has_not_grown || found.abs_diff(usual) as f64 > spread)
+        let [grown, ours] =
+            [found, usual].map(|count| count.saturating_sub(self.start.len()) as f64);
+        // On other fields a young maze has from a third to one and a half times our walls. The
+        // fuller the grid, the less chance counts.
+        let room = self.size().positions().filter(|&at| self.is_green(at)).count() as f64;
+        let least = (0.15 + 0.7 * ours / room) * ours;
+        let most = (2.0 - ours / room) * ours + 10.0 * ours.sqrt();
+        (!(least..=most).contains(&grown))
             .then(|| format!("it has {found} wall cells, where this frame has about {usual}"))
     }
 }

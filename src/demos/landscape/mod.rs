@@ -34,9 +34,6 @@ enum Subject {
     Ground(Octaves),
 }
 
-/// The strip in which the terrain's normals are rounding noise, on which no two drivers agree.
-const HORIZON: [f64; 2] = [0.35, 0.6];
-
 #[derive(Clone, Copy, PartialEq)]
 enum Octaves {
     One,
@@ -62,18 +59,23 @@ pub fn scenes() -> Vec<Scene> {
         scene("sphere", "A ray-marched ball, unlit", Subject::Ball { shaded: false }),
         scene("diffuse", "The ball under a lamp", Subject::Ball { shaded: true }),
         scene("terrain", "One octave of hills, out to the horizon", Subject::Ground(Octaves::One))
-            .within(|_| {
-                Tolerances::smooth(Tolerance {
-                    masked: Some(HORIZON),
-                    ..Tolerance::new(8, 0.05, 0.1)
-                })
-            }),
+            .within(|_| terrain_tolerances()),
         scene(
             "fbm-octaves",
             "The nine octaves that the notebook meant",
             Subject::Ground(Octaves::Nine),
         ),
     ]
+}
+
+/// At the horizon the normals are rounding noise, on which no two drivers agree. Half floats also
+/// lose the hills just in front of it.
+fn terrain_tolerances() -> Tolerances {
+    let Tolerances { wide, half } = Tolerances::smooth(Tolerance::new(8, 0.05, 0.1));
+    Tolerances {
+        wide: Tolerance { masked: Some([0.35, 0.45]), ..wide },
+        half: Tolerance { masked: Some([0.35, 0.56]), ..half },
+    }
 }
 
 fn build(gpu: &Gpu, setup: &Setup, subject: Subject) -> Result<Box<dyn Demo>> {

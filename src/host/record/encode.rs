@@ -3,6 +3,7 @@
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::Path;
 
+use super::sequence::Sequence;
 use super::{Frames, Plan, yuv};
 use crate::host::files::Output;
 use crate::{Error, Result, Size, picture};
@@ -18,14 +19,7 @@ enum Place {
     Apng(Output),
     Y4m(Output),
     StandardOutput,
-    Sequence(Numbered),
-}
-
-/// A name with `%d` or `%04d` in it.
-struct Numbered {
-    before: String,
-    digits: usize,
-    after: String,
+    Sequence(Sequence),
 }
 
 impl Destination {
@@ -43,8 +37,7 @@ impl Destination {
             "apng" => Place::Apng(Output::new(path)?),
             "y4m" => Place::Y4m(Output::new(path)?),
             "png" => {
-                let Some(names) = path.to_str().and_then(Numbered::parse) else { return Ok(None) };
-                Output::new(names.name(0))?;
+                let Some(names) = Sequence::parse(path) else { return Ok(None) };
                 Place::Sequence(names)
             }
             _ => {
@@ -54,6 +47,14 @@ impl Destination {
             }
         };
         Ok(Some(Self(place)))
+    }
+
+    /// Finds out now whether all the frames of `plan` can be written.
+    pub fn check(&self, plan: &Plan) -> Result<()> {
+        match &self.0 {
+            Place::Sequence(names) => names.check(plan.count()),
+            _ => Ok(()),
+        }
     }
 
     /// What the user should know of how the format will treat `plan`.
@@ -82,21 +83,6 @@ impl Destination {
                 written.map_err(|why| Error::Input(why.to_string()))
             }
         }
-    }
-}
-
-impl Numbered {
-    fn parse(name: &str) -> Option<Self> {
-        name.rmatch_indices('%').find_map(|(at, _)| {
-            let (digits, after) = name[at + 1..].split_once('d')?;
-            let digits: u8 = if digits.is_empty() { 0 } else { digits.parse().ok()? };
-            Some(Self { before: name[..at].into(), digits: digits.into(), after: after.into() })
-        })
-    }
-
-    fn name(&self, number: u32) -> String {
-        let Self { before, digits, after } = self;
-        format!("{before}{number:0digits$}{after}")
     }
 }
 

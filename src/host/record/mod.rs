@@ -2,10 +2,10 @@
 
 mod encode;
 mod plan;
+mod sequence;
 mod yuv;
 
 use std::io;
-use std::ops::ControlFlow;
 use std::sync::mpsc::{self, Receiver, Sender};
 
 pub use self::encode::Destination;
@@ -14,15 +14,6 @@ use crate::{Gpu, Grid, Player, Result, Settings, Texels};
 
 /// One frame being drawn, one being encoded, and one between them. A film holds no others.
 const BUFFERS: usize = 3;
-
-/// How a recording ended that met no error.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Ending {
-    /// With its last frame, or because the reader of standard output had seen enough.
-    Finished,
-    /// At the watcher's wish. A film's file is as it was before.
-    Stopped,
-}
 
 /// The encoder's side of the two queues.
 struct Frames {
@@ -44,15 +35,15 @@ impl Frames {
     }
 }
 
-/// Simulates the scene from its start, and writes the frames of `plan`. `watch` hears how many
-/// frames have been simulated, and may stop it.
+/// Simulates the scene from its start, and writes the frames of `plan`. `progress` is told
+/// how many frames have been simulated.
 pub fn record(
     gpu: &Gpu,
     settings: &Settings,
     plan: &Plan,
     destination: &Destination,
-    mut watch: impl FnMut(u32) -> ControlFlow<()>,
-) -> Result<Ending> {
+    progress: impl Fn(u32),
+) -> Result<()> {
     let size = settings.pixels();
     let mut player = Player::new(gpu, settings)?;
     let ((give_drawn, drawn), (spare, take_spare)) = (mpsc::channel(), mpsc::channel());
@@ -61,13 +52,11 @@ pub fn record(
     }
     let frames = Frames { drawn, spare, count: plan.count() };
 
-    let draw = move || -> Result<Ending> {
+    let draw = move || -> Result<()> {
         for index in plan.indices() {
             while player.frames_done() <= index {
                 player.advance(1)?;
-                if watch(player.frames_done()).is_break() {
-                    return Ok(Ending::Stopped);
-                }
+                progress(player.frames_done());
             }
             // A queue closes when the encoder has ended, and it will say why.
             let Ok(mut texels) = take_spare.recv() else { break };
@@ -76,16 +65,13 @@ pub fn record(
                 break;
             }
         }
-        Ok(Ending::Finished)
+        Ok(())
     };
     std::thread::scope(|scope| {
         let encoder = scope.spawn(|| destination.write(frames, size, plan));
         // Moved, so that its queues close as it returns.
         let drawing = { draw }();
         let encoding = encoder.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
-        match drawing? {
-            Ending::Finished => encoding.map(|()| Ending::Finished),
-            Ending::Stopped => Ok(Ending::Stopped),
-        }
+        drawing.and(encoding)
     })
 }

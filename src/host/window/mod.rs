@@ -21,6 +21,7 @@ use winit::window::{Window, WindowId};
 use self::screen::{Screen, no_window, open_window};
 use self::viewer::Viewer;
 use super::watch::Watch;
+use crate::host::terminal::warn;
 use crate::{Error, Result, Settings};
 
 /// A context that is lost this often in a row, with no frame between, will not come back.
@@ -58,7 +59,7 @@ impl Desktop {
         // The loop is gone only when the program is about to be.
         let wake = move || proxy.send_event(()).unwrap_or_default();
         let watch = settings.scene.shader.as_ref().map(|file| Watch::new(file.names(), wake));
-        let _watch = watch.transpose().map_err(|why| eprintln!("{why}"));
+        let _watch = watch.transpose().map_err(warn);
         let mut app =
             App { viewer: None, window: None, settings, options, losses: 0, outcome: Ok(()) };
         self.0.run_app(&mut app).map_err(no_window)?;
@@ -88,7 +89,7 @@ impl App {
             Window::default_attributes().with_title("retro-gles").with_inner_size(size);
         self.window = Some(open_window(events, attributes)?);
         self.rebuild()?;
-        eprintln!("{}", keys::HELP);
+        warn(keys::HELP);
         Ok(())
     }
 
@@ -99,7 +100,7 @@ impl App {
         }
         let Some((window, config)) = &self.window else { return Ok(()) };
         let screen = Screen::new(window, config)?;
-        eprintln!("{}", screen.gpu.capabilities().identity);
+        warn(format_args!("{}", screen.gpu.capabilities().identity));
         self.viewer = Some(Viewer::new(window, screen, &self.settings, self.options)?);
         window.request_redraw();
         Ok(())
@@ -125,7 +126,7 @@ impl App {
 
     fn settle(&mut self, events: &ActiveEventLoop, mut result: Result<()>) {
         while result == Err(Error::ContextLost) && self.losses < MOST_LOSSES {
-            eprintln!("the GL context was lost: rebuilding the scene");
+            warn("the GL context was lost: rebuilding the scene");
             self.losses += 1;
             result = self.rebuild();
         }

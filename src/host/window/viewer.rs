@@ -1,6 +1,5 @@
 //! A player in a window: what keys, the mouse, the panel, time and resizing do to it.
 
-use std::io::Write;
 use std::time::{Duration, Instant};
 
 use winit::dpi::PhysicalPosition;
@@ -13,6 +12,7 @@ use super::screen::Screen;
 use super::{Options, mouse};
 use crate::demos::{self, Scene};
 use crate::host::files::{self, Output};
+use crate::host::terminal::{say, warn};
 use crate::host::watchdog::Watchdog;
 use crate::pace::Pace;
 use crate::settings::STEPS_PER_SECOND;
@@ -63,8 +63,9 @@ impl Viewer {
         let (settings, magnification) = fit(window, &screen, settings, &options);
         let watchdog = Watchdog::new(&screen.gpu, &settings, options.timeout);
         let player = Player::new(&screen.gpu, &settings)?;
-        let panel = Panel::new(window, &screen.gpu)
-            .map_err(|why| eprintln!("no panel, since {why}: the keys reach every control"));
+        let panel = Panel::new(window, &screen.gpu).map_err(|why| {
+            warn(format_args!("no panel, since {why}: the keys reach every control"))
+        });
         let viewer = Self {
             player,
             panel: panel.ok(),
@@ -113,7 +114,7 @@ impl Viewer {
         self.player.apply(&self.settings().reloaded(&|name| files::read(name))?)?;
         // It may have other uniforms now.
         (self.chosen, self.notice) = (None, None);
-        eprintln!("reloaded {}", self.settings().scene.demo);
+        warn(format_args!("reloaded {}", self.settings().scene.demo));
         Ok(())
     }
 
@@ -225,7 +226,7 @@ impl Viewer {
     }
 
     fn tell(&mut self, notice: String) {
-        eprintln!("{notice}");
+        warn(&notice);
         self.notice = Some(notice);
     }
 
@@ -280,14 +281,17 @@ impl Viewer {
                 let next = self.chosen.map_or(by.min(0), |chosen| chosen as isize + by);
                 let index = *self.chosen.insert(next.rem_euclid(count) as usize);
                 let (control, value) = &self.settings().controls()[index];
-                eprintln!("{}={value} ({}): {}", control.name, control.kind, control.about);
+                warn(format_args!(
+                    "{}={value} ({}): {}",
+                    control.name, control.kind, control.about
+                ));
             }
             Command::Nudge(steps) => {
                 let index = *self.chosen.get_or_insert(0);
                 let (control, value) = &self.settings().controls()[index];
                 let (name, text) = (control.name.clone(), control.nudged(value, steps).to_string());
                 self.obey(window, Command::Set(index, text.clone()))?;
-                eprintln!("{name}={text}");
+                warn(format_args!("{name}={text}"));
             }
             Command::Set(index, text) => {
                 let mut settings = self.settings().clone();
@@ -307,25 +311,21 @@ impl Viewer {
             Command::Save => {
                 let picture = self.player.picture()?;
                 let stem = format!("{}-{}", self.settings().scene.id(), self.player.frames_done());
-                let output = Output::fresh_png(&stem)?;
-                output.write_png(&picture)?;
-                self.tell(format!("saved {}", output.path().display()));
+                self.tell(format!("saved {}", Output::save_fresh_png(&stem, &picture)?.display()));
             }
-            Command::Print => self.print_command()?,
+            Command::Print => self.print_command(),
         }
         Ok(())
     }
 
-    fn print_command(&mut self) -> Result<()> {
+    fn print_command(&mut self) {
         let command = self.player.request().command();
-        writeln!(std::io::stdout(), "{command}")
-            .map_err(|cause| Error::about("cannot write to standard output", cause))?;
+        say(&command);
         self.notice = Some(command);
         let lacking: Vec<_> = self.player.departures().map(|what| what.to_string()).collect();
         if !lacking.is_empty() {
             self.tell(format!("that command cannot repeat {}", lacking.join(", or ")));
         }
-        Ok(())
     }
 
     fn go_to(&mut self, scene: &Scene) -> Result<()> {
@@ -348,7 +348,9 @@ impl Viewer {
             let scene =
                 scenes[(here as isize + by * distance).rem_euclid(scenes.len() as isize) as usize];
             match self.go_to(scene) {
-                Err(Error::Unsupported(reason)) => eprintln!("skipping {}: {reason}", scene.id()),
+                Err(Error::Unsupported(reason)) => {
+                    warn(format_args!("skipping {}: {reason}", scene.id()))
+                }
                 other => return other,
             }
         }
@@ -381,9 +383,9 @@ fn fit(
     let fitted = settings.fitted(device, size, wanted);
     if fitted.scale < wanted && fitted.pixels() != settings.pixels() {
         let (pixels, limit) = (fitted.pixels(), settings.longest_side_on(device));
-        eprintln!(
+        warn(format_args!(
             "the window is {physical}, past this GPU's limit of {limit} a side: drawing at a lower scale, {pixels}"
-        );
+        ));
     }
     let magnification = wanted / fitted.scale;
     (fitted, magnification)

@@ -11,12 +11,16 @@
 //   BLANK               nothing is ever drawn
 //   LOSE_CONTEXT=N      the first context is lost at its Nth draw
 //   SKIP, CRASH, HANG   what a draw does if its fragment shader holds the variable's text
+//   HANG_AT=N           the Nth draw never returns
+//   NO_CURRENT=N        the Nth eglMakeCurrent of a context fails
+//   TWO_DEVICES         not a fault: the first EGL device is listed twice
 //   REWRITE=OLD|NEW     fragment shaders are compiled with OLD replaced by NEW
 //   DUMP=FOLDER         not a fault: saves each shader there
 //   COUNT               not a fault: prints how often objects were made and uniforms looked up
 
 #define _GNU_SOURCE
 #include <EGL/egl.h>
+#include <EGL/eglext.h>
 #include <GLES2/gl2.h>
 #include <dlfcn.h>
 #include <signal.h>
@@ -44,12 +48,21 @@ static EGLBoolean my_eglInitialize(EGLDisplay display, EGLint *major, EGLint *mi
     return REAL(eglInitialize)(getenv("NO_GPU") ? EGL_NO_DISPLAY : display, major, minor);
 }
 
+static EGLBoolean my_eglQueryDevicesEXT(EGLint room, EGLDeviceEXT *devices, EGLint *count) {
+    EGLBoolean done = ((PFNEGLQUERYDEVICESEXTPROC)real("eglQueryDevicesEXT"))(room, devices, count);
+    if (!getenv("TWO_DEVICES")) return done;
+    if (devices) devices[1] = devices[0];
+    *count = 2;
+    return done;
+}
+
 static const char *my_eglQueryString(EGLDisplay display, EGLint name) {
     return getenv("EGL_1_4") && name == EGL_EXTENSIONS ? "" : REAL(eglQueryString)(display, name);
 }
 
 static EGLBoolean my_eglMakeCurrent(EGLDisplay display, EGLSurface draw, EGLSurface read, EGLContext context) {
-    int refused = getenv("EGL_1_4") && context && !draw;
+    static int calls;
+    int refused = context && ((getenv("EGL_1_4") && !draw) || ++calls == number("NO_CURRENT"));
     return REAL(eglMakeCurrent)(refused ? EGL_NO_DISPLAY : display, draw, read, context);
 }
 
@@ -124,7 +137,7 @@ static void my_glUseProgram(GLuint program) {
 static void my_glDrawElements(GLenum mode, GLsizei count, GLenum type, const void *indices) {
     draws++;
     if (hits("CRASH")) raise(SIGKILL);
-    while (hits("HANG")) sleep(1);
+    while (hits("HANG") || draws == number("HANG_AT")) sleep(1);
     if (!getenv("BLANK") && !hits("SKIP")) REAL(glDrawElements)(mode, count, type, indices);
 }
 
@@ -149,7 +162,7 @@ __eglMustCastToProperFunctionPointerType eglGetProcAddress(const char *name) {
     if (getenv("EGL_1_4") && (!strncmp(name, "gl", 2) || strstr(name, "EXT") || strstr(name, "GetPlatform"))) return NULL;
 #define MINE(function) if (!strcmp(name, #function)) return (void *)my_##function;
     MINE(eglInitialize) MINE(eglQueryString) MINE(eglMakeCurrent) MINE(eglChooseConfig) MINE(eglCreateContext)
-    MINE(glGetError) MINE(glGetIntegerv) MINE(glGetString) MINE(glGetShaderPrecisionFormat)
+    MINE(eglQueryDevicesEXT) MINE(glGetError) MINE(glGetIntegerv) MINE(glGetString) MINE(glGetShaderPrecisionFormat)
     MINE(glShaderSource) MINE(glAttachShader) MINE(glUseProgram) MINE(glDrawElements) MINE(glClear) MINE(glFlush)
     MINE(glGenTextures) MINE(glGenBuffers) MINE(glGenFramebuffers) MINE(glCreateProgram) MINE(glGetUniformLocation)
     return real(name);

@@ -3,7 +3,7 @@
 pub mod desktop;
 
 use std::path::{Path, PathBuf};
-use std::process::{Command, Output};
+use std::process::{Child, Command, Output};
 use std::sync::LazyLock;
 
 use retro_gles::{Gpu, Picture, Player, Request, Size, host, picture, render};
@@ -76,6 +76,13 @@ impl Sandbox {
         command
     }
 
+    /// Runs a line of the shell's, in which `$0` is the program.
+    pub fn shell(&self, line: &str) -> Ran {
+        let mut shell = Command::new("sh");
+        shell.args(["-c", line, env!("CARGO_BIN_EXE_retro-gles")]).current_dir(self.0.path());
+        finish(shell.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY"))
+    }
+
     pub fn run(&self, arguments: &str) -> Ran {
         finish(&mut self.command(arguments))
     }
@@ -96,6 +103,12 @@ impl Sandbox {
         names.sort();
         names
     }
+}
+
+/// Sends the signal of this name, such as `INT`.
+pub fn signal(child: &Child, name: &str) {
+    // It fails for a child that has already gone.
+    finish(Command::new("sh").args(["-c", &format!("kill -{name} {}", child.id())]));
 }
 
 pub fn finish(command: &mut Command) -> Ran {
