@@ -129,7 +129,7 @@ fn global_initialisers_run_in_order_and_out_of_reach_of_locals() {
 fn everything_starts_at_zero() {
     let text = output(
         "struct S { vec2 v[2]; }; mat2 m; float f(out int n) { if (n > 0) return 1.; }
-         void main() { bool b; S s; for (float i; i < 2.; i++) {} }",
+         void main() { bool b; S s; int n; f(n); for (float i; i < 2.; i++) {} }",
     );
     for part in [
         "m = mat2(0.0);",
@@ -154,7 +154,8 @@ fn missing_functions_are_supplied_without_taking_the_users_names() {
         "float rg_tanh(float x)",
         "float rg_user_rgu_tanh;",
         "rg_tanh(round(rg_user_exp))",
-        "rg_reduce(n, rg_min(n, 3))",
+        "rg_min(n, 3)",
+        "n = rg_remainder(n, ",
         "float a[4];",
     ] {
         assert_has(&text, part);
@@ -194,7 +195,7 @@ fn macros_expand_as_in_c() {
 fn floats_force_samplers_and_position_too() {
     let text = "precision mediump float; uniform sampler2D s; void main() { highp int n; lowp vec4 c = texture2D(s, gl_FragCoord.xy); }";
     let with = |floats, has_highp| {
-        prepare_with(text, &Options { floats, has_highp, emulate: None }).fragment.text
+        prepare_with(text, &Options { floats, has_highp, ..Options::default() }).fragment.text
     };
     let high = with(Floats::High, true);
     assert!(!high.contains("mediump") && !high.contains("lowp"), "{high}");

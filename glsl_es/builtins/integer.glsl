@@ -1,9 +1,11 @@
-// The integer form of abs, sign, min, max or clamp. Exact up to 2^24 in fp32.
+// The forms of these functions for an int or a uint.
 
-#if ARGUMENTS == 1
-T integer(T a) { return T(FUNCTION(F(a))); }
-#elif ARGUMENTS == 2
-T integer(T a, T b) { return T(FUNCTION(F(a), F(b))); }
-#else
-T integer(T a, T b, T c) { return T(FUNCTION(F(a), F(b), F(c))); }
-#endif
+T abs(T a) { return a < T(0) ? -a : a; }
+
+T sign(T a) { return T(a > T(0)) - T(a < T(0)); }
+
+T min(T a, T b) { return b < a ? b : a; }
+
+T max(T a, T b) { return a < b ? b : a; }
+
+T clamp(T a, T low, T high) { return min(max(a, low), high); }

@@ -1,5 +1,5 @@
-// The integer `%`, and with DIRECTION inout, `%=`.
+// The integer `%`.
 
-T remainder(DIRECTION T a, T b) {
-    return a -= a / b * b;
+T remainder(T a, T b) {
+    return a - a / b * b;
 }

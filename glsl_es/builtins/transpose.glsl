@@ -1,8 +1,8 @@
 // Swaps rows and columns.
 
-T transpose(T m) {
-    T swapped = m;
-    for (int column = 0; column < SIZE; column++) {
+RESULT transpose(T m) {
+    RESULT swapped = RESULT(0.0);
+    for (int column = 0; column < COLUMNS; column++) {
         for (int row = 0; row < SIZE; row++) swapped[column][row] = m[row][column];
     }
     return swapped;

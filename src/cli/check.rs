@@ -144,7 +144,7 @@ fn emit(shader: &ShaderFile, settings: &Settings, outputs: &[Option<Output>; 2])
     let (source, floats) = (shader.source(), settings.floats());
     let program = match settings.emulate {
         None => glsl::standalone(&source, floats),
-        emulate => glsl::user(&source, &Options { floats, emulate, has_highp: true }),
+        emulate => glsl::user(&source, &Options { floats, emulate, ..Options::default() }),
     }?;
     for (output, shader) in outputs.iter().zip([program.fragment, program.vertex]) {
         output.as_ref().map(|output| output.write(shader.text.as_bytes())).transpose()?;

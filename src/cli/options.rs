@@ -98,8 +98,8 @@ impl SceneOptions {
 /// Checks a request, reading the files that it names.
 pub fn check(request: &Request) -> Result<Settings> {
     let settings = request.check_with(&|name| files::read(name))?;
-    let blanks = settings.scene.shader.iter().flat_map(|file| file.source().blanks);
-    for (name, value) in blanks.filter(|(name, _)| !request.set.contains_key(name)) {
+    let placeholders = settings.scene.shader.iter().flat_map(|file| file.source().placeholders);
+    for (name, value) in placeholders.filter(|(name, _)| !request.set.contains_key(name)) {
         warn(format_args!("taking ${{{name}}} to be {value}; --set {name}=NUMBER changes it"));
     }
     Ok(settings)

@@ -128,14 +128,36 @@ impl Gpu {
 
     pub(crate) fn shader_options(&self) -> glsl::Options {
         let real = self.emulation.as_ref().map_or(&self.capabilities, |emulation| &emulation.real);
-        glsl::Options { floats: self.floats, has_highp: real.has_highp, emulate: self.emulated() }
+        glsl::Options {
+            floats: self.floats,
+            has_highp: real.has_highp,
+            emulate: self.emulated(),
+            extensions: glsl::Extensions::those(|extension| self.offers(extension)),
+            integer_bits: self.integer_bits(real.has_highp && self.floats != Floats::Medium),
+            only_appendix_a: cfg!(target_arch = "wasm32"),
+            is_desktop: !self.capabilities.identity.may_tile(),
+        }
+    }
+
+    /// Of a fragment shader's ints, as [`glsl::Options::integer_bits`] counts them.
+    fn integer_bits(&self, is_highp: bool) -> u8 {
+        let kind = if is_highp { glow::HIGH_INT } else { glow::MEDIUM_INT };
+        match unsafe { self.driver.gl().get_shader_precision_format(glow::FRAGMENT_SHADER, kind) } {
+            // A range of -2^31 to just under 2^31 is reported as 31 and 30.
+            Some(format) if (1..30).contains(&format.range_max) => format.range_min as u8,
+            _ => 32,
+        }
     }
 
     /// Whether its shaders may use `extension`.
     pub(crate) fn offers(&self, extension: glsl::Extension) -> bool {
-        // Desktop GL lists none of ES's, and leaves the answer to its compiler.
-        !self.driver.gl().version().is_embedded
-            || self.extensions().contains(&extension.to_string())
+        let gl = self.driver.gl();
+        let name = extension.to_string();
+        // WebGL names them without the prefix. Desktop GL lists none of ES's, but has derivatives.
+        [&name[..], &name["GL_".len()..]]
+            .iter()
+            .any(|&name| gl.supported_extensions().contains(name))
+            || !gl.version().is_embedded && extension == glsl::Extension::Derivatives
     }
 
     pub(crate) fn activity(&self) -> &Arc<Activity> {

@@ -15,6 +15,8 @@ mod gpu;
 mod mesh;
 mod program;
 mod sources;
+#[cfg(test)]
+mod shader_tests;
 mod target;
 mod texture;
 mod trial;
@@ -27,4 +29,6 @@ pub use gpu::{Context, Gpu};
 pub use mesh::Mesh;
 pub use program::{Program, ProgramDescriptor, Uniform};
 pub use target::{PingPong, Target};
-pub use texture::{Filter, Sampling, Texture, Wrap};
+pub use texture::Texture;
+
+pub use crate::glsl::{Filter, Sampling, Wrap};

@@ -273,9 +273,9 @@ fn set_numbers(
             Element::Vector(_, 2) => gl.uniform_2_f32_slice(location, numbers),
             Element::Vector(_, 3) => gl.uniform_3_f32_slice(location, numbers),
             Element::Vector(..) => gl.uniform_4_f32_slice(location, numbers),
-            Element::Matrix(2) => gl.uniform_matrix_2_f32_slice(location, false, numbers),
-            Element::Matrix(3) => gl.uniform_matrix_3_f32_slice(location, false, numbers),
-            Element::Matrix(_) => gl.uniform_matrix_4_f32_slice(location, false, numbers),
+            Element::Matrix(2, _) => gl.uniform_matrix_2_f32_slice(location, false, numbers),
+            Element::Matrix(3, _) => gl.uniform_matrix_3_f32_slice(location, false, numbers),
+            Element::Matrix(..) => gl.uniform_matrix_4_f32_slice(location, false, numbers),
             Element::Void | Element::Sampler2D | Element::SamplerCube | Element::Struct(_) => {}
         }
     }

@@ -6,28 +6,8 @@ use glow::{HasContext, PixelUnpackData, RGBA, TEXTURE_2D, UNSIGNED_BYTE};
 
 use super::Gpu;
 use super::gpu::Driver;
+use crate::glsl::{Filter, Sampling, Wrap};
 use crate::{Result, Size, Texels};
-
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub enum Filter {
-    #[default]
-    Nearest,
-    Linear,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub enum Wrap {
-    #[default]
-    Clamp,
-    /// ES 2.0 repeats only textures whose sides are powers of two; others are clamped.
-    Repeat,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Sampling {
-    pub filter: Filter,
-    pub wrap: Wrap,
-}
 
 pub struct Texture {
     pub(super) driver: Rc<Driver>,
@@ -70,10 +50,11 @@ impl Texture {
         self.size
     }
 
+    /// ES 2.0 repeats only textures whose sides are powers of two; others are clamped.
     pub fn set_sampling(&self, sampling: Sampling) {
         let filter = match sampling.filter {
             Filter::Nearest => glow::NEAREST,
-            Filter::Linear => glow::LINEAR,
+            Filter::Linear | Filter::Mipmap => glow::LINEAR,
         };
         let can_repeat = self.size.width.is_power_of_two() && self.size.height.is_power_of_two();
         let wrap = match sampling.wrap {

@@ -16,3 +16,6 @@ pub const MEMBERS: usize = 256;
 pub const PAIRS: usize = 256;
 /// Bytes in a name or a number, as in WebGL.
 pub const TOKEN_BYTES: usize = 256;
+/// Operations and operands, once every call is inlined, as drivers do. It holds before and after
+/// lowering.
+pub const INLINED_OPERATIONS: usize = 2_000_000;

@@ -1,41 +1,40 @@
-//! Reads and rewrites GLSL ES 1.00. Needs no GPU and no file system.
+//! The shader compiler: GLSL ES 1.00 or 3.00 in, GLSL ES 1.00 out. It needs no GPU and no file
+//! system, and uses nothing else of this crate.
 //!
-//! Text is preprocessed, parsed and analysed into one typed tree, on which the rewrites, the lints
-//! and the emulation all work. [`embedded`] prepares our own shaders, [`user`] other people's, and
-//! [`check`] tells what a minimal device would make of one.
+//! ```text
+//! text → front → tree → lower → emulate → valid → back → text
+//! ```
+//!
+//! [`embedded`] prepares our own shaders, [`user`] other people's, and [`check`] tells what a
+//! minimal device would make of one.
 
-mod analyse;
-mod builtins;
+mod back;
 mod check;
-mod constant;
-#[cfg(test)]
-mod draw_tests;
-mod emit;
+mod embedded;
 mod emulate;
+mod front;
 pub mod limits;
-mod loops;
-mod module;
-mod names;
-mod parse;
-mod precision;
+mod lower;
+mod options;
 mod prepare;
-mod preprocess;
-mod rewrite;
-mod shader;
+mod problem;
+mod sampling;
 mod source;
 mod tree;
-mod types;
-mod usage;
 mod user;
+mod valid;
 
-pub use builtins::Extension;
-pub use check::{Finding, Problem, Report, Severity, check};
+pub use back::Shader;
+pub use check::{Finding, Report, check};
+pub use embedded::embedded;
 pub use emulate::{Declaration, Format, Profile};
-pub use prepare::{Floats, Options, embedded};
-pub use shader::Shader;
+pub use front::placeholders::UNFILLED;
+pub use options::{Extensions, Floats, Options};
+pub use problem::{Problem, Severity};
+pub use sampling::{Filter, Sampler, Sampling, Wrap};
 pub use source::{Error, Location, embedded_text};
-pub use types::{Element, Precision, Scalar};
+pub use tree::{Element, Extension, Precision, Scalar};
 pub use user::{
-    Attribute, AttributeRole, Conventions, Dialect, Filter, MouseUnits, Role, SamplerContents,
-    UNFILLED, Uniform, UserProgram, UserSource, Wrap, standalone, user, user_lowering_only,
+    Attribute, AttributeRole, Conventions, Dialect, MouseUnits, Role, SamplerContents, Uniform,
+    UserProgram, UserSource, standalone, user, user_lowering_only,
 };

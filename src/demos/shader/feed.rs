@@ -2,7 +2,7 @@
 
 use super::parameters::{self, Contents};
 use crate::demos::{Frame, Setup};
-use crate::gl::{self, CubeMap, Gpu, Sampling, Texture};
+use crate::gl::{self, CubeMap, Gpu, Sampling, Texture, Wrap};
 use crate::glsl::{self, Conventions, Element, MouseUnits, Role, Uniform};
 use crate::parameter::{Parameter, Value};
 use crate::{Button, Grid, Pointer, Result, Size, Texels, picture};
@@ -36,7 +36,9 @@ impl Feeds {
     pub fn new(gpu: &Gpu, setup: &Setup, program: &glsl::UserProgram) -> Result<Self> {
         let conventions = program.dialect.conventions();
         let feed = |uniform: Uniform| {
-            let parameter = parameters::for_uniform(&uniform, &conventions);
+            let is_shown = |it: &&Uniform| uniform.role == Some(Role::TexelsOf(it.name.clone()));
+            let shown = program.uniforms.iter().find(is_shown).unwrap_or(&uniform);
+            let parameter = parameters::for_uniform(shown, &conventions);
             let source = match uniform.ty.is_sampler().then(|| texels(setup, &parameter)) {
                 None => Source::Numbers,
                 Some(None) => Source::Previous,
@@ -45,7 +47,10 @@ impl Feeds {
                 }
                 Some(Some(texels)) => {
                     let texture = Texture::new(gpu, &texels)?;
-                    texture.set_sampling(sampling(conventions.filter, conventions.wrap));
+                    texture.set_sampling(Sampling {
+                        filter: conventions.filter,
+                        wrap: conventions.wrap,
+                    });
                     Source::Flat(texture)
                 }
             };
@@ -82,7 +87,7 @@ impl Feeds {
             Source::Flat(texture) => gl::Uniform::Texture(texture),
             Source::Cube(cube) => gl::Uniform::Cube(cube),
         });
-        previous.set_sampling(sampling(self.conventions.filter, glsl::Wrap::Clamp));
+        previous.set_sampling(Sampling { filter: self.conventions.filter, wrap: Wrap::Clamp });
         draw(&inputs.collect::<Vec<_>>());
         previous.set_sampling(Sampling::default());
     }
@@ -124,7 +129,7 @@ impl Feeds {
                 let shift = [-1.0, -1.0, 0.0, 1.0];
                 [[x, 0.0, 0.0, 0.0], [0.0, y, 0.0, 0.0], [0.0, 0.0, -x, 0.0], shift].concat()
             }
-            Role::Previous | Role::Channel(_) => Vec::new(),
+            Role::Previous | Role::Channel(_) | Role::TexelsOf(_) => Vec::new(),
         }
     }
 
@@ -187,17 +192,4 @@ fn noise() -> Texels {
             (pairs[(x, y)], *pairs.wrapped(i64::from(x) - 37, i64::from(y) - 17));
         [red, green, blue, alpha]
     })
-}
-
-fn sampling(filter: glsl::Filter, wrap: glsl::Wrap) -> Sampling {
-    Sampling {
-        filter: match filter {
-            glsl::Filter::Nearest => gl::Filter::Nearest,
-            glsl::Filter::Linear => gl::Filter::Linear,
-        },
-        wrap: match wrap {
-            glsl::Wrap::Clamp => gl::Wrap::Clamp,
-            glsl::Wrap::Repeat => gl::Wrap::Repeat,
-        },
-    }
 }

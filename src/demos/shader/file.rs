@@ -20,7 +20,7 @@ pub struct ShaderFile {
     dialect: Option<Dialect>,
     pair: usize,
     /// Each `${name}`, once a scene has been made, with its value.
-    blanks: Vec<(String, f32)>,
+    placeholders: Vec<(String, f32)>,
     /// The one declaration that is emulated, if not all are.
     pub(super) lowering_only: Option<Declaration>,
 }
@@ -59,7 +59,7 @@ impl ShaderFile {
             vertex: request.vertex.map(|name| Text::read(name, read)).transpose()?,
             dialect: request.dialect,
             pair: 0,
-            blanks: Vec::new(),
+            placeholders: Vec::new(),
             lowering_only: None,
         };
         let count = first.source().pairs();
@@ -80,16 +80,16 @@ impl ShaderFile {
             dialect: self.dialect,
             vertex: self.vertex.as_ref().map(|text| (&*text.name, &*text.bytes)),
             pair: self.pair,
-            blanks: &self.blanks,
+            placeholders: &self.placeholders,
             ..UserSource::new(&self.fragment.name, &self.fragment.bytes)
         }
     }
 
-    /// With these values for its blanks.
+    /// With these values for its placeholders.
     pub fn filled(&self, values: &Values) -> Self {
         let mut file = self.clone();
-        for (name, value) in &mut file.blanks {
-            if let Value::Numbers(numbers) = values.get(&parameters::for_blank(name)) {
+        for (name, value) in &mut file.placeholders {
+            if let Value::Numbers(numbers) = values.get(&parameters::for_placeholder(name)) {
                 *value = numbers[0] as f32;
             }
         }
@@ -121,8 +121,9 @@ impl ShaderFile {
             random_draws: 0,
         };
         let about = format!("A shader in the {} dialect", program.dialect);
-        let blanks = program.blanks.iter().map(|name| (name.clone(), UNFILLED)).collect();
-        let file = Self { blanks, ..self.clone() };
+        let placeholders =
+            program.placeholders.iter().map(|name| (name.clone(), UNFILLED)).collect();
+        let file = Self { placeholders, ..self.clone() };
         let shader = Some(file.clone());
         let scene = original.scene(&self.number().to_string(), &about, move |gpu, setup| {
             Ok(Box::new(Shader::new(gpu, setup, &file.filled(&setup.values))?))

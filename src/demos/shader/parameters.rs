@@ -43,15 +43,15 @@ pub const START: Parameter = Parameter::new(
     Change::Restarts,
 );
 
-/// The shader's blanks and its own uniforms come first, then those that the host sets.
+/// The shader's placeholders and its own uniforms come first, then those that the host sets.
 pub fn of(program: &UserProgram) -> Vec<Parameter> {
     let (mut uniforms, conventions) = (uniforms(program), program.dialect.conventions());
     uniforms.sort_by_key(|uniform| (uniform.role.is_some(), !uniform.ty.is_sampler()));
     let attributes = program.attributes.iter().filter(|it| is_fed(it) && it.role.is_none());
     let start = uniforms.iter().any(|uniform| uniform.ty == Element::Sampler2D).then_some(START);
     let uniforms = uniforms.iter().map(|uniform| for_uniform(uniform, &conventions));
-    let blanks = program.blanks.iter().map(|name| for_blank(name));
-    blanks.chain(uniforms).chain(start).chain(attributes.map(for_attribute)).collect()
+    let placeholders = program.placeholders.iter().map(|name| for_placeholder(name));
+    placeholders.chain(uniforms).chain(start).chain(attributes.map(for_attribute)).collect()
 }
 
 /// The program's uniforms, with each sampler of an array on its own.
@@ -117,7 +117,7 @@ pub fn for_attribute(attribute: &Attribute) -> Parameter {
     }
 }
 
-pub fn for_blank(name: &str) -> Parameter {
+pub fn for_placeholder(name: &str) -> Parameter {
     Parameter {
         name: name.to_owned().into(),
         about: "a number that the shader's page would write into it".into(),

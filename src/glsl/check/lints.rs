@@ -1,15 +1,11 @@
 //! Loops, indices, constants and hashes that small GPUs cannot cope with.
 
-use super::Problem;
-use crate::glsl::builtins::Builtin;
 use crate::glsl::emulate::Format;
-use crate::glsl::module::{Module, Note};
+use crate::glsl::problem::{Note, Problem};
 use crate::glsl::tree::{
-    Action, Expr, Op, Operator, Origin, Stage, Statement, Storage, VariableId,
+    Action, Builtin, Expr, Module, Op, Operator, Origin, Precision, Stage, Statement, Usage,
+    VariableId, constant, loops,
 };
-use crate::glsl::types::Precision;
-use crate::glsl::usage::Usage;
-use crate::glsl::{constant, loops};
 
 /// A sine scaled by this much has no fraction left in fp16.
 const HASH_SCALE: f64 = 1000.0;
@@ -56,7 +52,7 @@ impl Linter<'_> {
     fn expr(&mut self, expr: &Expr) {
         let shades = self.runs && self.module.stage == Stage::Fragment;
         let found = match expr.op {
-            Op::Index if !self.is_guaranteed_index(expr) => {
+            Op::Index if !loops::is_guaranteed_index(self.module, expr, &self.indices) => {
                 Some((Problem::Indexing, "an index may use only constants and loop indices".into()))
             }
             Op::Literal(value) if shades && expr.ty.is_float() => {
@@ -75,14 +71,6 @@ impl Linter<'_> {
             span: expr.span,
             message,
         }));
-    }
-
-    fn is_guaranteed_index(&self, expr: &Expr) -> bool {
-        let is_uniform =
-            expr.root().is_some_and(|id| self.module.variables[id].storage == Storage::Uniform);
-        let is_free =
-            self.module.stage == Stage::Vertex && is_uniform && !expr.ty.element.is_sampler();
-        is_free || loops::is_constant_index(&expr.operands[1], &self.indices)
     }
 
     fn is_scaled_sine(&self, expr: &Expr) -> bool {

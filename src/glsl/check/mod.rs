@@ -2,20 +2,19 @@
 
 mod lints;
 mod packing;
-mod problem;
 mod unset;
 
 use std::collections::HashSet;
 use std::fmt;
 
-pub use problem::{Problem, Severity};
 use serde::Serialize;
 
-use super::module::{Module, Note};
-use super::prepare::Options;
+use super::options::{Extensions, Options};
+use super::problem::{Note, Problem, Severity};
 use super::source::Location;
-use super::usage::Usage;
+use super::tree::{Module, Usage};
 use super::user::{Dialect, Stages, UserSource};
+use super::valid;
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Finding {
@@ -64,9 +63,15 @@ impl Report {
     }
 }
 
-/// Reads the shader as a device without highp would, so guarded `highp` is never seen.
+/// Reads the shader as a device without highp or extensions would, so guarded uses are never seen.
 pub fn check(source: &UserSource) -> Report {
-    match Stages::read(source, &Options { has_highp: false, ..Options::default() }) {
+    let least = Options {
+        has_highp: false,
+        extensions: Extensions::NONE,
+        is_desktop: false,
+        ..Options::default()
+    };
+    match Stages::read(source, &least) {
         Ok(stages) => {
             let mut findings: Vec<_> =
                 [stages.vertex, stages.fragment].into_iter().flat_map(findings).collect();
@@ -83,6 +88,12 @@ pub fn check(source: &UserSource) -> Report {
 fn findings(mut module: Module) -> Vec<Finding> {
     let mut notes = std::mem::take(&mut module.notes);
     let usage = Usage::of(&module);
+    notes.extend(valid::newer_features(&module));
+    notes.extend(valid::extensions(&module).into_iter().map(|(extension, span)| Note {
+        problem: Problem::Extension,
+        span,
+        message: format!("this needs {extension}"),
+    }));
     lints::run(&module, &usage, &mut notes);
     unset::run(&module, &usage, &mut notes);
     packing::run(&module, &usage, &mut notes);

@@ -2,11 +2,8 @@
 
 use std::cmp::Reverse;
 
-use super::Problem;
-use crate::glsl::module::{Module, Note};
-use crate::glsl::tree::{Origin, Stage, Storage};
-use crate::glsl::types::{Element, Type};
-use crate::glsl::usage::Usage;
+use crate::glsl::problem::{Note, Problem};
+use crate::glsl::tree::{Element, Module, Origin, Stage, Storage, Type, Usage};
 use crate::glsl::user::{Uniform, flatten};
 
 const VARYING_ROWS: usize = 8;
@@ -61,8 +58,8 @@ pub fn run(module: &Module, usage: &Usage, notes: &mut Vec<Note>) {
 fn packed(part: &Uniform) -> Option<Shape> {
     let (size, count) = (usize::from(Type::from(part.ty).size()), part.array_length.unwrap_or(1));
     match part.ty {
-        Element::Matrix(2) => Some((4, 2 * count)),
-        Element::Matrix(_) => Some((size, size * count)),
+        Element::Matrix(2, _) => Some((4, 2 * count)),
+        Element::Matrix(..) => Some((size, size * count)),
         Element::Vector(..) => Some((size, count)),
         _ => None,
     }

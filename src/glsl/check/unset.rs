@@ -1,20 +1,16 @@
 //! Finds variables that can be read before they are written.
 //!
-//! It errs toward silence: a loop's body is taken to run, one element stands for a whole array or
+//! It errs toward silence: a loop's body and every case are taken to run, one element stands for a whole array or
 //! struct, and a global counts as set if anything at all assigns it.
 
 use std::collections::HashMap;
 
-use super::Problem;
-use crate::glsl::module::{Module, Note};
-use crate::glsl::precision::receivers;
-use crate::glsl::rewrite::always_returns;
+use crate::glsl::problem::{Note, Problem};
 use crate::glsl::source::Span;
 use crate::glsl::tree::{
-    Action, Expr, LoopForm, Op, Origin, Statement, Storage, VariableId, visit_expressions,
+    Action, Element, Expr, LoopForm, Module, Op, Origin, Statement, Storage, Type, Usage,
+    VariableId, always_returns, visit_expressions,
 };
-use crate::glsl::types::{Element, Type};
-use crate::glsl::usage::Usage;
 
 /// One bit for each component of a vector.
 type Lanes = u8;
@@ -39,7 +35,7 @@ pub fn run(module: &Module, usage: &Usage, notes: &mut Vec<Note>) {
     colour.into_iter().for_each(|id| flow.forget(id));
     for block in module.blocks() {
         visit_expressions(block, &mut |expr| {
-            if matches!(expr.op, Op::Assign(None) | Op::Call(_)) {
+            if matches!(expr.op, Op::Assign(None) | Op::Call(_) | Op::Builtin(_)) {
                 module.targets(expr).filter_map(Expr::root).for_each(|id| flow.unset[id] = 0);
             }
         });
@@ -150,6 +146,12 @@ impl Flow<'_> {
                 statement.parts().0.for_each(|expr| self.read(expr));
                 true
             }
+            Action::Switch(selector, body) => {
+                self.read(selector);
+                body.split(|it| matches!(it.action, Action::Case(_)))
+                    .for_each(|case| _ = self.block(case));
+                true
+            }
             Action::Block(inner) => self.block(inner),
             action => {
                 statement.parts().0.for_each(|expr| self.read(expr));
@@ -190,9 +192,8 @@ impl Flow<'_> {
             return;
         }
         let module = self.module;
-        let is_only_written = |at: usize| match receivers(module, expr).get(at) {
-            Some(&parameter) => module.variables[parameter].storage.is_written_by_callee(),
-            None => expr.op == Op::Assign(None) && at == 0,
+        let is_only_written = |at: usize| {
+            module.writes(expr, at) && !matches!(expr.op, Op::Assign(Some(_)) | Op::Step { .. })
         };
         for (at, operand) in expr.operands.iter().enumerate() {
             if is_only_written(at) { self.read_indices(operand) } else { self.read(operand) }

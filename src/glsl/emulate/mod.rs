@@ -7,12 +7,10 @@ use serde::Serialize;
 
 pub use profile::{Format, Profile};
 
-use super::module::Module;
-use super::precision;
 use super::source::{Fallible, Location, Span};
-use super::tree::{Op, Origin, VariableId, visit_expressions};
-use super::types::{Precision, Type};
-use super::usage::Usage;
+use super::tree::{
+    Module, Op, Origin, Precision, Type, Usage, VariableId, precision, visit_expressions,
+};
 
 /// A float or sampler of the fragment shader that can be lowered alone: a variable, a parameter,
 /// a field, a function's result, or one of the `gl_` variables, which are placed at their first use.

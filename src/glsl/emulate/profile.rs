@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::glsl::types::Precision;
+use crate::glsl::tree::Precision;
 
 /// How numbers of one precision are stored.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, strum::Display)]

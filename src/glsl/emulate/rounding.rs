@@ -4,15 +4,12 @@
 //! rounded as they are written; those that are written elsewhere are rounded as they are read.
 
 use super::Format;
-use crate::glsl::analyse::{import, import_calling, type_macros};
-use crate::glsl::builtins::Builtin;
-use crate::glsl::module::Module;
+use crate::glsl::front::{import, import_calling, type_macros};
 use crate::glsl::source::Fallible;
 use crate::glsl::tree::{
-    Action, Expr, FunctionId, Op, Operator, Statement, Storage, VariableId, visit_expressions,
+    Action, Builtin, Expr, FunctionId, Module, Op, Operator, Precision, Statement, Storage, Type,
+    VariableId, constant, loops, precision, visit_expressions,
 };
-use crate::glsl::types::{Precision, Type};
-use crate::glsl::{constant, loops, precision};
 
 /// `formats` is indexed by precision. With `only`, no other variable or function rounds what it holds.
 pub fn insert(
@@ -306,9 +303,8 @@ fn has_steps(builtin: Builtin) -> bool {
 /// Turns `a += b` into `a = a + b`, unless naming `a` twice would do something twice.
 #[inline(never)]
 fn spell_out_assignment(expr: &mut Expr) {
-    let has_effect = |part: &Expr| matches!(part.op, Op::Assign(_) | Op::Step { .. } | Op::Call(_));
     if let Op::Assign(Some(operator)) = expr.op
-        && !expr.operands[0].any(&has_effect)
+        && !expr.operands[0].may_have_effect()
     {
         let operands = vec![expr.operands[0].clone(), expr.operands[1].take()];
         let precision = operands[0].precision.max(operands[1].precision);

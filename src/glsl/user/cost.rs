@@ -1,9 +1,6 @@
 //! A rough count of the operations that one pixel takes.
 
-use crate::glsl::loops;
-use crate::glsl::module::Module;
-use crate::glsl::tree::{Action, Op, Statement};
-use crate::glsl::usage::Usage;
+use crate::glsl::tree::{Action, Module, Op, Statement, Usage, loops};
 
 /// For a loop whose length cannot be read from its header.
 const ASSUMED_TRIPS: f64 = 64.0;

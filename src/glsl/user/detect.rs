@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::Dialect;
-use crate::glsl::preprocess::{Kind, Token};
+use crate::glsl::front::preprocess::{Kind, Token};
 
 pub fn detect(tokens: &[Token]) -> Dialect {
     let (mut inputs, mut declared, mut used) = (HashSet::new(), HashSet::new(), HashSet::new());

@@ -2,7 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::glsl::types::{Element, Type};
+use crate::glsl::sampling::{Filter, Wrap};
+use crate::glsl::tree::{Element, Type};
 
 #[derive(
     Clone,
@@ -74,20 +75,10 @@ pub enum Role {
     ChannelResolutions,
     /// The width and height of what is bound to the sampler with this name.
     SizeOf(String),
+    /// What is bound to the sampler with this name, but nearest and clamped.
+    TexelsOf(String),
     /// From points, with the origin at the bottom left, to clip space.
     ModelViewProjection,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Filter {
-    Nearest,
-    Linear,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Wrap {
-    Clamp,
-    Repeat,
 }
 
 /// What a sampler shows until the user sets it.
@@ -162,9 +153,11 @@ impl Dialect {
             Role::Mouse(MouseUnits::Drag) => ty.is_float() && !ty.is_matrix() && ty.size() > 1,
             Role::Mouse(_) | Role::SurfaceSize | Role::SizeOf(_) => ty == Type::floats(2),
             Role::Date => ty == Type::floats(4),
-            Role::Previous | Role::Channel(_) => ty == Element::Sampler2D.into(),
+            Role::Previous | Role::Channel(_) | Role::TexelsOf(_) => {
+                ty == Element::Sampler2D.into()
+            }
             Role::ChannelResolutions => ty == Type { length: Some(4), ..Type::floats(3) },
-            Role::ModelViewProjection => ty == Element::Matrix(4).into(),
+            Role::ModelViewProjection => ty == Type::matrix(4, 4),
         };
         fits.then_some(role)
     }

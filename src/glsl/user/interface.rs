@@ -3,13 +3,12 @@
 use std::collections::{HashMap, HashSet};
 
 use super::{Dialect, Role};
-use crate::glsl::check::Problem;
-use crate::glsl::module::Module;
-use crate::glsl::names;
+use crate::glsl::lower::Textures;
+use crate::glsl::problem::Problem;
 use crate::glsl::source::Fallible;
-use crate::glsl::tree::{Action, Origin, Storage, Variable};
-use crate::glsl::types::{Element, Type};
-use crate::glsl::usage::Usage;
+use crate::glsl::tree::{
+    Action, Element, Expr, Module, Origin, Storage, Type, Usage, Variable, names,
+};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Uniform {
@@ -49,6 +48,7 @@ pub struct Attribute {
 pub fn flatten(module: &Module, variable: &Variable) -> Vec<Uniform> {
     let (name, output_name) = (variable.name.to_string(), variable.output_name.to_string());
     let Type { element, length } = variable.ty;
+    let element = element.signed();
     let Element::Struct(id) = element else {
         return vec![Uniform { name, output_name, ty: element, array_length: length, role: None }];
     };
@@ -77,13 +77,10 @@ pub fn uniforms(stages: [&Module; 2], dialect: Dialect) -> Vec<Uniform> {
     let (mut uniforms, mut seen) = (Vec::new(), HashSet::new());
     for module in stages {
         let usage = Usage::of(module);
-        for (id, variable) in
+        for (_, variable) in
             module.globals_in(Storage::Uniform).filter(|(id, _)| usage.is_live[*id])
         {
-            let sampler = module.sampler_sizes.iter().find(|(_, size)| *size == id);
-            let size = sampler
-                .map(|&(sampler, _)| Role::SizeOf(module.variables[sampler].name.to_string()));
-            let role = size.or_else(|| dialect.role(&variable.name, variable.ty));
+            let role = dialect.role(&variable.name, variable.ty);
             if seen.insert(&variable.output_name) {
                 uniforms.extend(
                     flatten(module, variable)
@@ -94,6 +91,19 @@ pub fn uniforms(stages: [&Module; 2], dialect: Dialect) -> Vec<Uniform> {
         }
     }
     uniforms
+}
+
+/// The uniforms that lowering has added.
+pub fn added_uniforms(module: &Module, textures: &Textures) -> Vec<Uniform> {
+    let describe = |uniform: &Expr, role| {
+        let parts =
+            uniform.root().into_iter().flat_map(|id| flatten(module, &module.variables[id]));
+        parts.map(|part| Uniform { role: Some(Role::clone(&role)), ..part }).collect::<Vec<_>>()
+    };
+    let sizes = textures.sizes.iter().map(|(name, it)| describe(it, Role::SizeOf(name.clone())));
+    let texels =
+        textures.unfiltered.iter().map(|(name, it)| describe(it, Role::TexelsOf(name.clone())));
+    sizes.chain(texels).flatten().collect()
 }
 
 pub fn attributes(vertex: &Module) -> Vec<Attribute> {

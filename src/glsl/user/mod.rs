@@ -1,6 +1,5 @@
 //! Other people's shaders, made to run as they did in the host that they were written for.
 
-mod blanks;
 mod cost;
 mod detect;
 mod dialect;
@@ -9,23 +8,22 @@ mod lua;
 
 use std::ops::Range;
 
-pub use blanks::UNFILLED;
-pub use dialect::{Conventions, Dialect, Filter, MouseUnits, Role, SamplerContents, Wrap};
+pub use dialect::{Conventions, Dialect, MouseUnits, Role, SamplerContents};
 pub use interface::{Attribute, AttributeRole, Uniform, flatten};
 
-use super::analyse::Analyser;
-use super::builtins::Extension;
-use super::check::Problem;
-use super::emit::emit;
+use super::back::{Shader, emit};
 use super::emulate::{self, Declaration};
-use super::limits;
-use super::module::Module;
-use super::prepare::{self, Floats, Options, located};
-use super::preprocess::{Preprocessor, Token};
-use super::shader::Shader;
+use super::front::preprocess::{Preprocessor, Token};
+use super::front::{Analyser, placeholders};
+use super::lower::{self, Colour};
+use super::options::{Floats, Options};
+use super::prepare::{self, located};
+use super::problem::Problem;
 use super::source::{Error, Fallible, Span, decode};
-use super::tree::{Action, Jump, Origin, Stage, Storage, VariableId, visit_statements};
-use super::types::Type;
+use super::tree::{
+    Action, Extension, Jump, Module, Origin, Stage, Storage, Type, VariableId, visit_statements,
+};
+use super::{embedded, limits, valid};
 
 /// A fragment shader, or a Lua file of Codea's with shaders in its long strings.
 #[derive(Clone, Copy, Debug)]
@@ -40,12 +38,12 @@ pub struct UserSource<'a> {
     /// Which of a Lua file's shaders, from 0.
     pub pair: usize,
     /// Values for its `${name}`s, by name.
-    pub blanks: &'a [(String, f32)],
+    pub placeholders: &'a [(String, f32)],
 }
 
 impl<'a> UserSource<'a> {
     pub fn new(name: &'a str, bytes: &'a [u8]) -> Self {
-        Self { name, bytes, dialect: None, vertex: None, pair: 0, blanks: &[] }
+        Self { name, bytes, dialect: None, vertex: None, pair: 0, placeholders: &[] }
     }
 
     /// The start of a line of the fragment shader's file, counted from 1, fit to print.
@@ -75,7 +73,7 @@ pub struct UserProgram {
     pub attributes: Vec<Attribute>,
     pub extensions: Vec<Extension>,
     /// The names in its `${name}`s.
-    pub blanks: Vec<String>,
+    pub placeholders: Vec<String>,
     /// Whether it can discard, or has a vertex shader that might not cover the picture.
     pub may_leave_pixels: bool,
     /// Roughly, the scalar operations for one pixel, with any emulation.
@@ -110,9 +108,9 @@ fn build(
     is_portable: bool,
 ) -> Result<UserProgram, Error> {
     let Stages { mut vertex, mut fragment, dialect } = Stages::read(source, options)?;
-    let uniforms = interface::uniforms([&fragment, &vertex], dialect);
+    let mut uniforms = interface::uniforms([&fragment, &vertex], dialect);
     let attributes = interface::attributes(&vertex);
-    let blanks = fragment.blanks.union(&vertex.blanks).cloned().collect();
+    let placeholders = fragment.placeholders.union(&vertex.placeholders).cloned().collect();
     let mut may_leave_pixels = vertex.signature(vertex.main).origin == Origin::User;
     for block in fragment.blocks() {
         visit_statements(block, &mut |statement| {
@@ -124,11 +122,15 @@ fn build(
     let declarations =
         options.emulate.map_or(Vec::new(), |profile| emulate::declarations(&fragment, profile));
     for module in [&mut vertex, &mut fragment] {
-        located(module, |module| prepare::rewrite(module, options, Origin::User, only))?;
+        located(module, |module| {
+            let textures = lower::users_shader(module, options, &[])?;
+            uniforms.extend(interface::added_uniforms(module, &textures));
+            prepare::finish(module, options, Colour::Bytes, only)
+        })?;
     }
     interface::agree_on_precisions(&mut vertex, &fragment);
     let (extensions, cost) =
-        (fragment.extensions.iter().copied().collect(), cost::per_pixel(&fragment));
+        (valid::extensions(&fragment).into_keys().collect(), cost::per_pixel(&fragment));
     let (vertex, fragment) = (emit(vertex, is_portable), emit(fragment, is_portable));
     Ok(UserProgram {
         vertex,
@@ -137,7 +139,7 @@ fn build(
         uniforms,
         attributes,
         extensions,
-        blanks,
+        placeholders,
         may_leave_pixels,
         cost,
         declarations,
@@ -180,7 +182,7 @@ impl Stages {
                 source.name,
                 &text,
                 pair.fragment.clone(),
-                source.blanks,
+                source.placeholders,
                 options,
             )?;
             let dialect = dialect.unwrap_or_else(|| detect::detect(&tokens));
@@ -198,9 +200,10 @@ impl Stages {
         let mut vertex = Module::new(Stage::Vertex);
         located(&mut vertex, |module| {
             let Some((name, text, range)) = own else {
-                return prepare::read_embedded(module, vertex_shader_for(&fragment), &[], options);
+                return embedded::read(module, vertex_shader_for(&fragment), &[], options);
             };
-            let (tokens, start) = preprocess(module, name, text, range, source.blanks, options)?;
+            let (tokens, start) =
+                preprocess(module, name, text, range, source.placeholders, options)?;
             let mut analyser = Analyser::new(module)?;
             analyser.read(&tokens, Origin::User)?;
             analyser.finish(start)
@@ -229,9 +232,8 @@ fn preprocess(
     options: &Options,
 ) -> Fallible<(Vec<Token>, Span)> {
     let start = Span { offset: range.start as u32, ..module.sources.add(name, text) };
-    let tokens =
-        Preprocessor::new(&mut module.sources, options.offers_highp()).user(&text[range], start)?;
-    Ok((blanks::fill(module, tokens, values), start))
+    let tokens = Preprocessor::new(&mut module.sources, options).user(&text[range], start)?;
+    Ok((placeholders::fill(module, tokens, values), start))
 }
 
 fn read_fragment(
@@ -257,6 +259,7 @@ fn read_fragment(
         analyser.read_embedded("dialects/shadertoy_main.glsl", &[], Origin::Host)?;
     }
     analyser.finish(start)?;
+    lower::choose_output(module, 0)?;
     if dialect.prelude().is_some() {
         interface::tidy_prelude(module);
     }

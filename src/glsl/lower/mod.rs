@@ -1,0 +1,71 @@
+//! Lowering: passes that each take one thing out of the tree that ES 1.00 or some driver lacks.
+//!
+//! A pass may leave behind, or call helper functions that use, whatever a later pass removes.
+
+mod arrays;
+mod bits;
+mod constants;
+mod entry;
+mod fold;
+mod functions;
+mod indexing;
+mod initialisers;
+mod lookups;
+mod loops;
+mod matrices;
+mod names;
+mod outputs;
+mod places;
+mod prune;
+mod samplers;
+mod switch;
+mod unsigned;
+mod walk;
+mod widen;
+mod zero;
+
+pub use lookups::Textures;
+pub use names::distinct_names;
+pub use outputs::choose_output;
+pub use widen::{Colour, widen};
+
+use super::options::Options;
+use super::sampling::Sampler;
+use super::source::Fallible;
+use super::tree::Module;
+
+/// Makes a user's shader ES 1.00, and makes it behave on any driver as it did in a browser.
+pub fn users_shader(
+    module: &mut Module,
+    options: &Options,
+    samplers: &[(String, Sampler)],
+) -> Fallible<Textures> {
+    prune::run(module);
+    switch::run(module)?;
+    zero::run(module);
+    let textures = lookups::run(module, options, samplers)?;
+    arithmetic(module, options)?;
+    if options.only_appendix_a {
+        loops::run(module, options)?;
+        indexing::run(module)?;
+    }
+    arrays::run(module)?;
+    Ok(textures)
+}
+
+/// Our own shaders are ES 1.00 already, but for functions and initialisers that their originals use.
+pub fn own_shader(module: &mut Module, options: &Options) -> Fallible<()> {
+    arithmetic(module, options)
+}
+
+fn arithmetic(module: &mut Module, options: &Options) -> Fallible<()> {
+    fold::run(module)?;
+    unsigned::check_width(module, options)?;
+    functions::run(module)?;
+    matrices::run(module)?;
+    bits::run(module, options)?;
+    unsigned::run(module)?;
+    constants::run(module)?;
+    initialisers::run(module);
+    Ok(())
+}

@@ -1,0 +1,122 @@
+//! The kinds of finding, whom each affects, and its cure.
+
+use serde::Serialize;
+
+use super::source::Span;
+
+/// Something worth telling the shader's author.
+pub struct Note {
+    pub problem: Problem,
+    pub span: Span,
+    pub message: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, strum::Display)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+pub enum Severity {
+    /// It is legal, but some devices draw it wrongly or lack an optional feature.
+    Warning,
+    /// It is not ES 1.00, or goes past what ES 2.0 guarantees.
+    Error,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, strum::Display)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
+pub enum Problem {
+    Invalid,
+    GlobalInitialiser,
+    MissingPrecision,
+    MissingFunction,
+    NewerSyntax,
+    #[serde(rename = "blank")]
+    #[strum(to_string = "blank")]
+    Placeholder,
+    UnmatchedVarying,
+    Loop,
+    Indexing,
+    TooManyVaryings,
+    TooManyUniforms,
+    TooManySamplers,
+    TooManyAttributes,
+    Uninitialised,
+    UnguardedHighp,
+    Extension,
+    ConstantRange,
+    SineHash,
+}
+
+impl Problem {
+    pub fn severity(self) -> Severity {
+        use Problem::*;
+        match self {
+            Uninitialised | UnguardedHighp | Extension | ConstantRange | SineHash => {
+                Severity::Warning
+            }
+            _ => Severity::Error,
+        }
+    }
+
+    /// Whether `run` and `--emit` put it right.
+    pub fn is_rewritten(self) -> bool {
+        use Problem::*;
+        matches!(
+            self,
+            GlobalInitialiser
+                | MissingPrecision
+                | MissingFunction
+                | NewerSyntax
+                | Placeholder
+                | UnmatchedVarying
+                | Uninitialised
+                | UnguardedHighp
+        )
+    }
+
+    pub fn affects(self) -> &'static str {
+        use Problem::*;
+        match self {
+            Invalid | MissingPrecision | MissingFunction | NewerSyntax | Placeholder
+            | UnmatchedVarying => "every ES 2.0 driver",
+            GlobalInitialiser => "Mesa, NVIDIA and other strict drivers",
+            Loop | Indexing => "WebGL 1, and GPUs that unroll every loop",
+            TooManyVaryings | TooManyUniforms | TooManySamplers | TooManyAttributes => {
+                "devices with only ES 2.0's minimum"
+            }
+            Uninitialised => "native drivers: only browsers start variables at zero",
+            UnguardedHighp => "Mali-400 and 450",
+            Extension => "devices without the extension",
+            ConstantRange => "Mali-400 and 450 always; PowerVR, Mesa and NVIDIA below highp",
+            SineHash => {
+                "every GPU differently; in fp16 (Mali-400, or mediump) it is nearly all zeros"
+            }
+        }
+    }
+
+    pub fn cure(self) -> &'static str {
+        use Problem::*;
+        match self {
+            Invalid => "correct the source; nothing after this place was checked",
+            GlobalInitialiser => "assign the value at the start of main",
+            MissingPrecision => "begin with `precision mediump float;`",
+            MissingFunction => "define a function that does the same",
+            NewerSyntax => "write it the ES 1.00 way, as --emit does",
+            Placeholder => "put a number there: the one from --set, or else 1",
+            UnmatchedVarying => "write the varying in the vertex shader, or remove it",
+            Loop => "count to a constant with `for`, and `break` early",
+            Indexing => "loop over the elements, and pick the one whose index matches",
+            TooManyVaryings => "pack them into vec4s, or work some out in the fragment shader",
+            TooManyUniforms => "make some constants, or read them from a texture",
+            TooManySamplers => "combine textures, and sample only in the fragment shader",
+            TooManyAttributes => "pack them into vec4s",
+            Uninitialised => "give it a value before it is read",
+            UnguardedHighp => {
+                "put it inside `#ifdef GL_FRAGMENT_PRECISION_HIGH`, with mediump otherwise"
+            }
+            Extension => "test for it with `#ifdef`, and do without otherwise",
+            ConstantRange => "rescale so that values stay between 0.00006 and 65504",
+            SineHash => "read the noise from a texture",
+        }
+    }
+}

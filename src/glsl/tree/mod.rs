@@ -1,0 +1,27 @@
+//! The typed tree: one stage's shader, with names resolved. It is wide enough for GLSL ES 3.00.
+//!
+//! The submodules that are public answer questions about a tree, and change no meaning.
+
+mod build;
+mod builtins;
+pub mod constant;
+mod declaration;
+mod expression;
+pub mod loops;
+mod module;
+pub mod names;
+pub mod precision;
+mod statement;
+mod types;
+mod usage;
+
+pub use builtins::{Builtin, Extension, Level, Lookup};
+pub use declaration::{Function, FunctionId, Origin, Stage, Storage, Struct, Variable, VariableId};
+pub use expression::{Expr, Op, Operator};
+pub use module::Module;
+pub use statement::{
+    Action, Jump, Loop, LoopForm, Statement, always_returns, visit_expressions, visit_statements,
+    visit_statements_mut,
+};
+pub use types::{Element, Precision, Scalar, Type};
+pub use usage::Usage;

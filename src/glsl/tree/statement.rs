@@ -1,0 +1,131 @@
+//! Statements, and ways to walk them.
+
+use super::{Expr, FunctionId, VariableId};
+use crate::glsl::source::Span;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum LoopForm {
+    For,
+    While,
+    DoWhile,
+}
+
+#[derive(Clone)]
+pub struct Loop {
+    pub form: LoopForm,
+    pub setup: Vec<Statement>,
+    pub condition: Option<Expr>,
+    pub step: Option<Expr>,
+    pub body: Vec<Statement>,
+}
+
+#[derive(Clone, Copy, PartialEq, strum::Display)]
+#[strum(serialize_all = "lowercase")]
+pub enum Jump {
+    Break,
+    Continue,
+    Discard,
+}
+
+#[derive(Clone)]
+pub enum Action {
+    Prototype(FunctionId),
+    Definition(FunctionId),
+    Declare(VariableId, Option<Expr>),
+    Evaluate(Expr),
+    If(Expr, Vec<Statement>, Vec<Statement>),
+    Loop(Box<Loop>),
+    /// As in the source, the labels stand among the statements.
+    Switch(Expr, Vec<Statement>),
+    /// A label directly inside a `switch`. `None` is `default`.
+    Case(Option<f64>),
+    Block(Vec<Statement>),
+    Return(Option<Expr>),
+    Jump(Jump),
+}
+
+#[derive(Clone)]
+pub struct Statement {
+    pub action: Action,
+    pub span: Span,
+}
+
+impl Action {
+    pub fn at(self, span: Span) -> Statement {
+        Statement { action: self, span }
+    }
+}
+
+impl From<Expr> for Statement {
+    fn from(expr: Expr) -> Self {
+        Self { span: expr.span, action: Action::Evaluate(expr) }
+    }
+}
+
+/// Defines a method that lists a statement's own expressions and blocks.
+macro_rules! parts {
+    ($name:ident, $as_ref:ident $(, $mut:tt)?) => {
+        pub fn $name(&$($mut)? self) -> (impl Iterator<Item = &$($mut)? Expr>, impl Iterator<Item = &$($mut)? Vec<Statement>>) {
+            let (expressions, blocks) = match &$($mut)? self.action {
+                Action::Declare(_, value) | Action::Return(value) => ([value.$as_ref(), None], [None, None]),
+                Action::Evaluate(expr) => ([Some(expr), None], [None, None]),
+                Action::If(test, yes, no) => ([Some(test), None], [Some(yes), Some(no)]),
+                Action::Switch(selector, body) => ([Some(selector), None], [Some(body), None]),
+                Action::Block(body) => ([None, None], [Some(body), None]),
+                Action::Loop(repeat) => {
+                    let Loop { setup, condition, step, body, .. } = &$($mut)? **repeat;
+                    ([condition.$as_ref(), step.$as_ref()], [Some(setup), Some(body)])
+                }
+                _ => ([None, None], [None, None]),
+            };
+            (expressions.into_iter().flatten(), blocks.into_iter().flatten())
+        }
+    };
+}
+
+impl Statement {
+    parts!(parts, as_ref);
+    parts!(parts_mut, as_mut, mut);
+}
+
+pub fn visit_statements<'a>(block: &'a [Statement], visitor: &mut dyn FnMut(&'a Statement)) {
+    for statement in block {
+        visitor(statement);
+        for inner in statement.parts().1 {
+            visit_statements(inner, visitor);
+        }
+    }
+}
+
+pub fn visit_statements_mut(block: &mut [Statement], visitor: &mut dyn FnMut(&mut Statement)) {
+    for statement in block {
+        visitor(statement);
+        for inner in statement.parts_mut().1 {
+            visit_statements_mut(inner, visitor);
+        }
+    }
+}
+
+pub fn visit_expressions<'a>(block: &'a [Statement], visitor: &mut dyn FnMut(&'a Expr)) {
+    visit_statements(block, &mut |statement| {
+        statement.parts().0.for_each(|expr| expr.visit(visitor))
+    });
+}
+
+pub fn always_returns(block: &[Statement]) -> bool {
+    block.iter().any(|statement| match &statement.action {
+        Action::Return(_) => true,
+        Action::Block(inner) => always_returns(inner),
+        Action::If(_, yes, no) => always_returns(yes) && always_returns(no),
+        Action::Switch(_, body) => {
+            let mut may_break = false;
+            visit_statements(body, &mut |inner| {
+                may_break |= matches!(inner.action, Action::Jump(Jump::Break))
+            });
+            let last_case = body.rsplit(|inner| matches!(inner.action, Action::Case(_))).next();
+            let has_default = body.iter().any(|inner| matches!(inner.action, Action::Case(None)));
+            has_default && !may_break && last_case.is_some_and(always_returns)
+        }
+        _ => false,
+    })
+}
