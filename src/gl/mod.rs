@@ -14,9 +14,9 @@ mod emulation;
 mod gpu;
 mod mesh;
 mod program;
-mod sources;
 #[cfg(test)]
 mod shader_tests;
+mod sources;
 mod target;
 mod texture;
 mod trial;

@@ -44,6 +44,39 @@ impl From<Size> for Uniform<'_> {
     }
 }
 
+impl Uniform<'_> {
+    fn element(&self) -> Element {
+        let floats = |size| Element::Vector(Scalar::Float, size);
+        match *self {
+            Self::Bool(_) => Element::Vector(Scalar::Bool, 1),
+            Self::Float(_) => floats(1),
+            Self::Vec2(_) => floats(2),
+            Self::Vec3(_) => floats(3),
+            Self::Vec4(_) => floats(4),
+            Self::Mat3(_) => Element::Matrix(3, 3),
+            Self::Mat4(_) => Element::Matrix(4, 4),
+            Self::Numbers(element, _) => element,
+            Self::Texture(_) => Element::Sampler2D,
+            Self::Cube(_) => Element::SamplerCube,
+        }
+    }
+}
+
+fn check_types<'a>(
+    file: &str,
+    declared: &[(String, Element)],
+    values: impl IntoIterator<Item = &'a Uniform<'a>>,
+) -> Result<()> {
+    let given = values.into_iter().map(Uniform::element);
+    match declared.iter().zip(given).find(|((_, declared), given)| declared != given) {
+        Some(((name, declared), given)) => Err(Error::about(
+            file,
+            format!("the uniform `{name}` is a {declared}, but is given a {given}"),
+        )),
+        None => Ok(()),
+    }
+}
+
 /// All that goes into a program.
 #[derive(Clone)]
 pub struct ProgramDescriptor<'a> {
@@ -123,6 +156,8 @@ pub struct Program {
     pub(super) gpu: Gpu,
     name: glow::Program,
     uniforms: Vec<Option<glow::UniformLocation>>,
+    /// The name and type of each, in one of our own programs.
+    declared: Vec<(String, Element)>,
     pub(super) label: String,
     pub(super) cost: u32,
     pub(super) blends: bool,
@@ -131,10 +166,19 @@ pub struct Program {
 }
 
 impl Program {
-    /// Includes and defines, then precision, then the driver.
+    /// One of our own programs: the compiler, then the driver. Fails if the descriptor's defines
+    /// and uniforms are not the ones that the shaders have.
     pub fn new(gpu: &Gpu, descriptor: &ProgramDescriptor) -> Result<Self> {
-        let prepare = |path| glsl::embedded(path, &descriptor.defines, &gpu.shader_options());
-        Self::link(gpu, descriptor, &prepare(descriptor.vertex)?, &prepare(descriptor.fragment)?)
+        let ProgramDescriptor { vertex, fragment, defines, constants, uniforms, .. } = descriptor;
+        let names = Vec::from_iter(uniforms.iter().copied().chain(constants.iter().map(|it| it.0)));
+        let pair = glsl::embedded_pair([vertex, fragment], defines, &names, &gpu.shader_options())?;
+        let mut declared =
+            Vec::from_iter(names.iter().map(|&name| name.to_owned()).zip(pair.uniform_types));
+        let declared_constants = declared.split_off(uniforms.len());
+        check_types(fragment, &declared_constants, constants.iter().map(|it| &it.1))?;
+        let mut program = Self::link(gpu, descriptor, &pair.vertex, &pair.fragment)?;
+        program.declared = declared;
+        Ok(program)
     }
 
     /// Hands prepared shaders to the driver. The descriptor's files only name them in messages.
@@ -164,6 +208,7 @@ impl Program {
             gpu: gpu.clone(),
             name,
             uniforms: Vec::new(),
+            declared: Vec::new(),
             label: descriptor.fragment.to_owned(),
             cost: descriptor.cost,
             blends: descriptor.blends,
@@ -215,6 +260,9 @@ impl Program {
 
     pub(super) fn bind(&self, uniforms: &[Uniform]) {
         assert_eq!(uniforms.len(), self.uniforms.len(), "uniforms of {}", self.label);
+        if let Err(error) = check_types(&self.label, &self.declared, uniforms) {
+            self.gpu.driver.fail(error);
+        }
         unsafe { self.gpu.driver.gl().use_program(Some(self.name)) };
         let mut next_unit = 0;
         for (location, value) in self.uniforms.iter().zip(uniforms) {

@@ -1,39 +1,99 @@
 //! The project's own shaders, from `glsl_es/`.
 
+use std::collections::{HashMap, HashSet};
+
+use lang_util::SmolStr;
+
 use super::back::{Shader, emit};
 use super::front::Analyser;
-use super::front::preprocess::Preprocessor;
+use super::front::preprocess::{Preprocessed, Preprocessor};
 use super::lower::{self, Colour};
 use super::options::Options;
 use super::prepare::{self, located};
 use super::source::{Error, Fallible, Span};
-use super::tree::{Module, Origin, Stage};
+use super::tree::{Element, Module, Origin, Stage, Storage, Usage};
+
+type Defines<'a> = &'a [(&'a str, String)];
 
 /// Prepares the `.vert` or `.frag` file at `path` in `glsl_es/`.
-pub fn embedded(
-    path: &str,
-    defines: &[(&str, String)],
+pub fn embedded(path: &str, defines: Defines, options: &Options) -> Result<Shader, Error> {
+    Ok(emit(prepared(path, defines, options)?.module, false))
+}
+
+/// A vertex and a fragment shader, which agree with the Rust that uses them.
+pub struct EmbeddedPair {
+    pub vertex: Shader,
+    pub fragment: Shader,
+    /// The type of each uniform that was named, in order.
+    pub uniform_types: Vec<Element>,
+}
+
+/// Prepares a program's two files. GL would pass over a mistyped define or uniform in silence, so
+/// each define must be mentioned, each of `uniforms` declared, and each that is read among them.
+pub fn embedded_pair(
+    paths: [&str; 2],
+    defines: Defines,
+    uniforms: &[&str],
     options: &Options,
-) -> Result<Shader, Error> {
+) -> Result<EmbeddedPair, Error> {
+    let stages = [prepared(paths[0], defines, options)?, prepared(paths[1], defines, options)?];
+    let neither =
+        |what: String| Error::in_file(paths[1], format!("neither this nor {} {what}", paths[0]));
+    if let Some((name, _)) =
+        defines.iter().find(|(name, _)| !stages.iter().any(|it| it.mentioned.contains(*name)))
+    {
+        return Err(neither(format!("mentions the define `{name}`")));
+    }
+    let mut declared = HashMap::new();
+    for Prepared { module, .. } in &stages {
+        declared
+            .extend(module.globals_in(Storage::Uniform).map(|(_, it)| (&*it.name, it.ty.element)));
+    }
+    let type_of = |name| {
+        declared.get(name).copied().ok_or_else(|| neither(format!("declares the uniform `{name}`")))
+    };
+    let uniform_types = uniforms.iter().map(type_of).collect::<Result<_, _>>()?;
+    for Prepared { module, .. } in &stages {
+        let is_live = Usage::of(module).is_live;
+        let mut read = module.globals_in(Storage::Uniform).filter(|(id, _)| is_live[*id]);
+        if let Some((_, unset)) = read.find(|(_, it)| !uniforms.contains(&&*it.name)) {
+            let message =
+                format!("the uniform `{}` is read, but the program never sets it", unset.name);
+            return Err(module.sources.error(unset.span.fault(message)));
+        }
+    }
+    let [vertex, fragment] = stages.map(|stage| emit(stage.module, false));
+    Ok(EmbeddedPair { vertex, fragment, uniform_types })
+}
+
+struct Prepared {
+    module: Module,
+    /// Every name in its files, also in branches that are not taken.
+    mentioned: HashSet<SmolStr>,
+}
+
+fn prepared(path: &str, defines: Defines, options: &Options) -> Result<Prepared, Error> {
     let mut module =
         Module::new(if path.ends_with(".vert") { Stage::Vertex } else { Stage::Fragment });
     let colour = if options.emulate.is_some() { Colour::Wide } else { Colour::AsWritten };
-    located(&mut module, |module| {
-        read(module, path, defines, options)?;
+    let mentioned = located(&mut module, |module| {
+        let mentioned = read(module, path, defines, options)?;
         lower::own_shader(module, options)?;
-        prepare::finish(module, options, colour, None)
+        prepare::finish(module, options, colour, None).map(|()| mentioned)
     })?;
-    Ok(emit(module, false))
+    Ok(Prepared { module, mentioned })
 }
 
+/// Returns the names that the files mention.
 pub fn read(
     module: &mut Module,
     path: &str,
-    defines: &[(&str, String)],
+    defines: Defines,
     options: &Options,
-) -> Fallible<()> {
-    let tokens = Preprocessor::new(&mut module.sources, options).embedded(path, defines)?;
+) -> Fallible<HashSet<SmolStr>> {
+    let Preprocessed { tokens, mentioned } =
+        Preprocessor::new(&mut module.sources, options).embedded(path, defines)?;
     let mut analyser = Analyser::new(module)?;
     analyser.read(&tokens, Origin::Project)?;
-    analyser.finish(Span::default())
+    analyser.finish(Span::default()).map(|()| mentioned)
 }

@@ -26,7 +26,7 @@ mod valid;
 
 pub use back::Shader;
 pub use check::{Finding, Report, check};
-pub use embedded::embedded;
+pub use embedded::{EmbeddedPair, embedded, embedded_pair};
 pub use emulate::{Declaration, Format, Profile};
 pub use front::placeholders::UNFILLED;
 pub use options::{Extensions, Floats, Options};

@@ -2,7 +2,7 @@
 
 use super::plan::Growth;
 use super::world::World;
-use super::{COEFF, Cells, RAD1, RAD2};
+use super::{COEFF, Cells, NOISE, RAD1, RAD2};
 use crate::demos::{Frame, Setup, require_wide_floats};
 use crate::gl::{Blit, Gpu, Mesh, PingPong, Program, ProgramDescriptor, Target, Texture, Uniform};
 use crate::{Grid, Result, Texels};
@@ -24,11 +24,16 @@ impl Faithful {
     pub fn new(gpu: &Gpu, setup: &Setup, world: &World) -> Result<Self> {
         let why = "its greens round wrongly; use --path fast";
         require_wide_floats(gpu, "the faithful labyrinth", why)?;
-        let descriptor = ProgramDescriptor::new("labyrinth/canvas.vert", world.plan.shader)
-            .flag("SHADER_NOISE", world.shader_noise)
-            .number("RAD1", setup.values.number(&RAD1))
-            .number("RAD2", setup.values.number(&RAD2))
-            .number("COEFF", setup.values.number(&COEFF))
+        let mut descriptor = ProgramDescriptor::new("labyrinth/canvas.vert", world.plan.shader);
+        for (name, slider) in [("RAD1", RAD1), ("RAD2", RAD2), ("COEFF", COEFF)] {
+            if world.plan.parameters.contains(&slider) {
+                descriptor = descriptor.number(name, setup.values.number(&slider));
+            }
+        }
+        if world.plan.parameters.contains(&NOISE) {
+            descriptor = descriptor.flag("SHADER_NOISE", world.shader_noise);
+        }
+        let descriptor = descriptor
             .constant("resolution", setup.size)
             .constant("world", world.canvas())
             .constant("startIsGiven", !world.start_is_the_originals)

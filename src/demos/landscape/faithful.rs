@@ -35,8 +35,11 @@ impl Faithful {
         }
         let lattice = || lattice::texture(gpu, |hash, _| [hash, 0]);
         let lattice = subject.needs_lattice(noise).then(lattice).transpose()?;
-        let descriptor = ProgramDescriptor::cover(files(subject)[0])
-            .flag("SHADER_NOISE", noise == NoiseSource::Shader)
+        let mut descriptor = ProgramDescriptor::cover(files(subject)[0]);
+        if !matches!(subject, Subject::Ball { .. }) {
+            descriptor = descriptor.flag("SHADER_NOISE", noise == NoiseSource::Shader);
+        }
+        let descriptor = descriptor
             .constant("resolution", pixels)
             .uniforms(if lattice.is_some() { &["lattice"] } else { &[] })
             .cost(subject.cost());

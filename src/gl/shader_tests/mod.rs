@@ -1,5 +1,6 @@
 //! What rewritten and emulated shaders compute on a real driver.
 
+mod descriptors;
 mod lowering;
 mod random_program;
 
@@ -20,7 +21,8 @@ fn draw(
     inputs: &[Uniform],
 ) -> Texels {
     let descriptor = ProgramDescriptor::cover("test.frag").uniforms(names);
-    let program = Program::link(gpu, &descriptor, &shaders.vertex, &shaders.fragment).unwrap();
+    let program =
+        Program::link_untried(gpu, &descriptor, &shaders.vertex, &shaders.fragment).unwrap();
     let target = Target::new(gpu, size).unwrap();
     program.draw(&Mesh::rectangle(gpu).unwrap(), &target, inputs);
     target.read().unwrap()

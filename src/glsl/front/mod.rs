@@ -76,7 +76,8 @@ impl<'a> Analyser<'a> {
         origin: Origin,
     ) -> Fallible<()> {
         let tokens = Preprocessor::new(&mut self.module.sources, &Options::default())
-            .embedded(path, defines)?;
+            .embedded(path, defines)?
+            .tokens;
         self.read(&tokens, origin)
     }
 

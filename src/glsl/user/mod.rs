@@ -200,7 +200,8 @@ impl Stages {
         let mut vertex = Module::new(Stage::Vertex);
         located(&mut vertex, |module| {
             let Some((name, text, range)) = own else {
-                return embedded::read(module, vertex_shader_for(&fragment), &[], options);
+                return embedded::read(module, vertex_shader_for(&fragment), &[], options)
+                    .map(drop);
             };
             let (tokens, start) =
                 preprocess(module, name, text, range, source.placeholders, options)?;

@@ -37,17 +37,20 @@ impl Fast {
         subject: Subject,
         noise: NoiseSource,
     ) -> Result<Box<dyn Demo>> {
+        let with_noise = |descriptor: ProgramDescriptor<'static>| {
+            descriptor
+                .flag("SHADER_NOISE", noise == NoiseSource::Shader)
+                .number("LATTICE_SIDE", lattice::SIDE)
+        };
         let descriptor = match subject {
-            Subject::Noise => noise_descriptor(pixels),
+            Subject::Noise => with_noise(noise_descriptor(pixels)),
             Subject::Ball { shaded } => ball_descriptor(gpu, pixels, shaded),
-            Subject::Ground(octaves) => ground_descriptor(gpu, pixels, octaves),
+            Subject::Ground(octaves) => with_noise(ground_descriptor(gpu, pixels, octaves)),
         };
         // With the next point's hash in each texel, one fetch gives two corners.
         let lattice = || lattice::texture(gpu, |hash, next| [hash, next]);
         let lattice = subject.needs_lattice(noise).then(lattice).transpose()?;
         let descriptor = descriptor
-            .flag("SHADER_NOISE", noise == NoiseSource::Shader)
-            .number("LATTICE_SIDE", lattice::SIDE)
             .constant("zoom", 1.0)
             .uniforms(if lattice.is_some() { &["lattice"] } else { &[] })
             .cost(subject.cost());

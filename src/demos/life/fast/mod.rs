@@ -37,6 +37,7 @@ impl Packed {
         uniforms.extend((look == Look::Reveal).then_some("picture"));
         let show = with_look(with_layout(gpu, show), look)
             .number("TILE", TILE)
+            .number("EMBER_LEVELS", EMBER_LEVELS)
             .constant("gridSize", size)
             .uniforms(&uniforms);
         let skews = Size::new(1 + size.width % 2, 1 + size.height % 2).positions();
@@ -112,7 +113,6 @@ fn with_layout<'a>(gpu: &Gpu, descriptor: ProgramDescriptor<'a>) -> ProgramDescr
         .number("ALIVE_BIT", ALIVE_BIT)
         .number("BORN_BIT", BORN_BIT)
         .number("EMBER_FRAMES", EMBER_FRAMES)
-        .number("EMBER_LEVELS", EMBER_LEVELS)
 }
 
 /// The texel and the channel of a cell whose drift is undone.

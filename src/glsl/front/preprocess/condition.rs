@@ -19,11 +19,13 @@ const OPERATORS: [&[&str]; 10] = [
     &["*", "/", "%"],
 ];
 
+/// With `is_strict`, a name that is no macro is an error, as the specification has it.
 pub fn holds(
     mut tokens: &[Token],
     macros: &mut Macros,
     sources: &Sources,
     span: Span,
+    is_strict: bool,
 ) -> Fallible<bool> {
     let mut resolved = Vec::new();
     while let [first, rest @ ..] = tokens {
@@ -41,13 +43,16 @@ pub fn holds(
         resolved.push(Token::number(macros.is_defined(&name.text).into(), first.span));
     }
     let expanded = macros.expand(&resolved, sources)?;
-    let mut reader = Reader { tokens: &expanded, span };
+    let mut reader = Reader { tokens: &expanded, span, is_strict, unknown: None };
     let value = reader.binary(0, 0)?;
     match (reader.tokens, value) {
         ([extra, ..], _) => {
             extra.span.refuse(format!("unexpected `{}` in a condition", extra.text))
         }
-        (_, None) => span.refuse("the condition divides by zero or shifts too far"),
+        (_, None) => match reader.unknown {
+            Some(name) => name.span.refuse(format!("`{}` is not defined", name.text)),
+            None => span.refuse("the condition divides by zero or shifts too far"),
+        },
         (_, Some(value)) => Ok(value != 0),
     }
 }
@@ -55,6 +60,8 @@ pub fn holds(
 struct Reader<'a> {
     tokens: &'a [Token],
     span: Span,
+    is_strict: bool,
+    unknown: Option<&'a Token>,
 }
 
 /// `None` is undefined, which is no error on the side that `&&` or `||` skips.
@@ -92,6 +99,10 @@ impl<'a> Reader<'a> {
                 (value, close) if close.is(")") => value,
                 (_, other) => return other.span.refuse("expected `)`"),
             },
+            _ if token.kind == Kind::Word && self.is_strict => {
+                self.unknown.get_or_insert(token);
+                None
+            }
             // As in C and on desktop drivers, a name that is no macro is 0.
             _ if token.kind == Kind::Word => Some(0),
             text => Some(integer(text).ok_or_else(|| {

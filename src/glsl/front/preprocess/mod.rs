@@ -8,6 +8,9 @@ mod condition;
 mod macros;
 mod token;
 
+use std::collections::HashSet;
+
+use lang_util::SmolStr;
 use macros::Macros;
 pub use token::{Kind, Token, integer};
 
@@ -28,14 +31,26 @@ pub struct Preprocessor<'a> {
     sources: &'a mut Sources,
     macros: Macros,
     output: Vec<Token>,
-    /// Only the project's own shaders have somewhere to include from.
-    may_include: bool,
+    mentioned: HashSet<SmolStr>,
+    /// Whether the text is from `glsl_es/`. It can then include, and may test no undefined name.
+    is_embedded: bool,
+}
+
+pub struct Preprocessed {
+    pub tokens: Vec<Token>,
+    /// Every name in the files, also in directives and in branches that are not taken.
+    pub mentioned: HashSet<SmolStr>,
 }
 
 impl<'a> Preprocessor<'a> {
     pub fn new(sources: &'a mut Sources, options: &Options) -> Self {
-        let mut this =
-            Self { sources, macros: Macros::default(), output: Vec::new(), may_include: false };
+        let mut this = Self {
+            sources,
+            macros: Macros::default(),
+            output: Vec::new(),
+            mentioned: HashSet::new(),
+            is_embedded: false,
+        };
         for (name, value) in [("GL_ES", 1), ("__VERSION__", 100), ("__FILE__", 0)] {
             this.define(name, value);
         }
@@ -59,18 +74,19 @@ impl<'a> Preprocessor<'a> {
     }
 
     /// A file in `glsl_es/`.
-    pub fn embedded(mut self, path: &str, defines: &[(&str, String)]) -> Fallible<Vec<Token>> {
-        self.may_include = true;
+    pub fn embedded(mut self, path: &str, defines: &[(&str, String)]) -> Fallible<Preprocessed> {
+        self.is_embedded = true;
         let lines: String =
             defines.iter().map(|(name, value)| format!("#define {name} {value}\n")).collect();
         let start = self.sources.add(path, &lines);
         self.file(&lines, start, 0)?;
+        self.mentioned.clear();
         self.include(path, start, 0)?;
-        Ok(self.output)
+        Ok(Preprocessed { tokens: self.output, mentioned: self.mentioned })
     }
 
     fn include(&mut self, path: &str, from: Span, depth: usize) -> Fallible<()> {
-        if !self.may_include {
+        if !self.is_embedded {
             return from.refuse("`#include` is not part of GLSL ES: paste the file in");
         }
         if depth > limits::NESTED_DEFINITIONS {
@@ -84,6 +100,7 @@ impl<'a> Preprocessor<'a> {
     fn file(&mut self, text: &str, start: Span, depth: usize) -> Fallible<()> {
         let is_directive = |token: &Token| token.starts_line && token.is("#");
         let tokens = token::tokenize(text, start);
+        self.mention(&tokens);
         let (mut rest, mut open) = (&tokens[..], Vec::<Conditional>::new());
         while let [first, after @ ..] = rest {
             let ends = |token: &Token| {
@@ -104,6 +121,20 @@ impl<'a> Preprocessor<'a> {
             }
         }
         open.pop().map_or(Ok(()), |unclosed| unclosed.span.refuse("this `#if` has no `#endif`"))
+    }
+
+    /// Follows every include, taken or not.
+    fn mention(&mut self, tokens: &[Token]) {
+        for token in
+            tokens.iter().filter(|token| token.kind == Kind::Word || token.text.starts_with('"'))
+        {
+            if self.mentioned.insert(token.text.clone())
+                && self.is_embedded
+                && let Some(text) = embedded_text(token.text.trim_matches('"'))
+            {
+                self.mention(&token::tokenize(text, token.span));
+            }
+        }
     }
 
     /// Returns whether the directive was one of the `#if` family.
@@ -141,7 +172,13 @@ impl<'a> Preprocessor<'a> {
 
     fn holds(&mut self, name: &Token, arguments: &[Token]) -> Fallible<bool> {
         if name.is("if") || name.is("elif") {
-            return condition::holds(arguments, &mut self.macros, self.sources, name.span);
+            return condition::holds(
+                arguments,
+                &mut self.macros,
+                self.sources,
+                name.span,
+                self.is_embedded,
+            );
         }
         Ok(self.macros.is_defined(&macro_name(name, arguments)?.text) == name.is("ifdef"))
     }
