@@ -35,12 +35,14 @@ float noise(vec2 point, vec2 nudge) {
     return -1.0 + 2.0 * (a + (b - a) * eased.x + (c - a) * eased.y + (a - b - c + d) * eased.x * eased.y);
 }
 
+uniform float octaveCount; // 9. As a constant, it unrolls the loop past what a small GPU holds.
 const mat2 octaveTurn = mat2(0.8, 0.6, -0.6, 0.8);
 
 float nineOctaves(vec2 point, vec2 nudge) {
     float lacunarity = 1.9, gain = 0.55;
     float sum = 0.0, weight = 0.5;
-    for (int octave = 0; octave < 9; octave++) {
+    for (int octave = 0; octave < 64; octave++) {
+        if (float(octave) >= octaveCount) break;
         sum += weight * noise(point, nudge);
         weight *= gain;
         point = lacunarity * octaveTurn * point;

@@ -1,7 +1,7 @@
 //! `source`, and what can be said of the shaders that it gives.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use retro_gles::demos::{self, Scene};
@@ -56,7 +56,9 @@ fn every_shader_of_every_scene_is_glsl_es_100() {
     let shaders: BTreeMap<_, _> = files_under(&sandbox.path("")).into_iter().map(text).collect();
     assert!(shaders.keys().all(|text| text.starts_with("#version 100\n")));
     for hardware_only in ["texture2D(palette", "octaveCount"] {
-        assert!(shaders.keys().any(|text| text.contains(hardware_only)), "{hardware_only}");
+        let is_fast = |path: &PathBuf| path.to_string_lossy().contains("-fast-");
+        let has_it = |(text, path): (&String, _)| text.contains(hardware_only) && is_fast(path);
+        assert!(shaders.iter().any(has_it), "{hardware_only}");
     }
     finish(Command::new("glslangValidator").args(shaders.values())).expect(0, &[]);
 }

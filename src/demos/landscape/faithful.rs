@@ -39,10 +39,13 @@ impl Faithful {
         if !matches!(subject, Subject::Ball { .. }) {
             descriptor = descriptor.flag("SHADER_NOISE", noise == NoiseSource::Shader);
         }
-        let descriptor = descriptor
+        let mut descriptor = descriptor
             .constant("resolution", pixels)
             .uniforms(if lattice.is_some() { &["lattice"] } else { &[] })
             .cost(subject.cost());
+        if subject == Subject::Ground(Octaves::Nine) {
+            descriptor = descriptor.constant("octaveCount", 9.0);
+        }
         let program = Program::new(gpu, &descriptor)?;
         Ok(Box::new(Self { program, rectangle: Mesh::rectangle(gpu)?, lattice }))
     }
