@@ -1,18 +1,28 @@
 //! The labyrinth: `cargo run --release --example labyrinth -- --scene tunable --set rad2=6`.
-//! It takes the options of `retro-gles run`. The test below runs the demo from code instead.
+//!
+//! It takes the options of `retro-gles run`, and opens a window without `--out`. With
+//! `--out labyrinth.png`, the code below draws the picture.
 
-fn main() -> std::process::ExitCode {
-    retro_gles::cli::run_demo("labyrinth")
-}
+use std::process::ExitCode;
 
-#[test]
-fn grows_walls_with_parameters_of_its_own() -> retro_gles::Result<()> {
-    use retro_gles::{Request, host, render};
+use retro_gles::{Player, cli};
 
-    let gpu = host::headless::open(None)?;
-    let request =
-        Request { scene: Some("tunable".into()), frames: Some(50), ..Request::new("labyrinth") };
-    let picture = render(&gpu, &request.with("coeff", 3.2).with("rad2", 6).check()?)?;
-    assert!(picture.pixels().filter(|pixel| pixel[0] == 255).count() > 9 * 50);
-    Ok(())
+fn main() -> ExitCode {
+    cli::run_demo_with("labyrinth", |gpu, settings| {
+        // Each scene declares its parameters, and the settings hold a value for each.
+        for (parameter, value) in settings.parameters() {
+            eprintln!("{} = {value}: {}", parameter.name, parameter.about);
+        }
+
+        // The cells are a texel each, however large they are drawn. Red is wall.
+        let mut player = Player::new(gpu, settings)?;
+        while player.frames_done() < settings.frames {
+            player.advance((settings.frames - player.frames_done()).min(100))?;
+            if let Some(cells) = player.state()? {
+                let walls = cells.values().iter().filter(|[red, ..]| *red == 255).count();
+                eprintln!("frame {}: {walls} cells of wall", player.frames_done());
+            }
+        }
+        player.picture()
+    })
 }

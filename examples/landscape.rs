@@ -1,21 +1,29 @@
 //! Ray-marched hills: `cargo run --release --example landscape -- --scene terrain`.
-//! It takes the options of `retro-gles run`. The test below runs the demo from code instead.
+//!
+//! It takes the options of `retro-gles run`, and opens a window without `--out`. With
+//! `--out landscape.png`, the code below draws the picture.
 
-fn main() -> std::process::ExitCode {
-    retro_gles::cli::run_demo("landscape")
-}
+use std::process::ExitCode;
 
-#[test]
-fn draws_the_same_scene_sharper() -> retro_gles::Result<()> {
-    use retro_gles::{Request, Size, host, render};
+use retro_gles::compare::{Tolerance, measure};
+use retro_gles::settings::Path;
+use retro_gles::{Error, Request, cli, render};
 
-    let gpu = host::headless::open(None)?;
-    let request = Request {
-        scene: Some("terrain".into()),
-        size: Some(Size::new(160, 90)),
-        scale: Some(2.0),
-        ..Request::new("landscape")
-    };
-    assert_eq!(render(&gpu, &request.check()?)?.dimensions(), (320, 180));
-    Ok(())
+fn main() -> ExitCode {
+    cli::run_demo_with("landscape", |gpu, settings| {
+        let picture = render(gpu, settings)?;
+
+        // The faithful path is the port, and the fast one must draw the same picture.
+        let faithful = Request { path: Path::Faithful, ..settings.request() }.check()?;
+        match render(gpu, &faithful) {
+            Ok(reference) => {
+                let distance = measure(&reference, &picture, &Tolerance::of(settings))?;
+                eprintln!("against the faithful path: {distance}");
+            }
+            // A GPU with only half floats cannot march as the original does.
+            Err(Error::Unsupported(why)) => eprintln!("{why}"),
+            Err(error) => return Err(error),
+        }
+        Ok(picture)
+    })
 }

@@ -1,23 +1,30 @@
-//! Andrew Stacey's Game of Life: `cargo run --release --example life -- --scale 2`.
-//! It takes the options of `retro-gles run`. The test below runs the demo from code instead.
+//! Life, a generation at a time: `cargo run --release --example life -- --scale 2`.
+//!
+//! It takes the options of `retro-gles run`, and opens a window without `--out`. With
+//! `--out life.png`, the code below draws the picture.
 
-fn main() -> std::process::ExitCode {
-    retro_gles::cli::run_demo("life")
-}
+use std::process::ExitCode;
 
-#[test]
-fn steps_one_generation_at_a_time_and_reads_the_cells() -> retro_gles::Result<()> {
-    use retro_gles::{Player, Request, Size, host};
+use retro_gles::{Player, cli};
 
-    let gpu = host::headless::open(None)?;
-    let mut player = Player::new(
-        &gpu,
-        &Request { seed: Some(7), size: Some(Size::new(200, 150)), ..Request::new("life") }
-            .check()?,
-    )?;
-    let start = player.state()?.expect("Life has cells");
-    let expected = player.expected_after(&start);
-    player.step();
-    assert_eq!(player.state()?, expected);
-    Ok(())
+fn main() -> ExitCode {
+    cli::run_demo_with("life", |gpu, settings| {
+        // A player holds the simulation on the GPU, and displays only the frames that are asked for.
+        let mut player = Player::new(gpu, settings)?;
+        player.advance(settings.frames - 1)?;
+
+        // Its cells can be read back, and held against the rule on the CPU.
+        let before = player.state()?.expect("Life has cells");
+        let expected = player.expected_after(&before);
+        player.step();
+        let cells = player.state()?.expect("Life has cells");
+        let alive = cells.values().iter().filter(|[_, green, ..]| *green == 255).count();
+        let verdict = if expected == Some(cells) { "keeps" } else { "leaves" };
+        eprintln!(
+            "generation {} has {alive} live cells, and {verdict} the rule",
+            player.frames_done()
+        );
+
+        player.picture()
+    })
 }

@@ -1,24 +1,21 @@
 //! Xor's Origami: `cargo run --release --example origami -- --time 2.2`.
-//! It takes the options of `retro-gles run`. The test below runs the demo from code instead.
+//!
+//! It takes the options of `retro-gles run`, and opens a window without `--out`. With
+//! `--out origami.png`, the code below draws the picture.
 
-fn main() -> std::process::ExitCode {
-    retro_gles::cli::run_demo("origami")
-}
+use std::process::ExitCode;
 
-#[test]
-fn reaches_one_moment_by_time_or_by_frames() -> retro_gles::Result<()> {
-    use retro_gles::{Request, Size, host, render};
+use retro_gles::{cli, render};
 
-    let gpu = host::headless::open(None)?;
-    let at = |time, frames| {
-        Request {
-            time: Some(time),
-            frames: Some(frames),
-            size: Some(Size::new(320, 180)),
-            ..Request::new("origami")
-        }
-        .check()
-    };
-    assert!(render(&gpu, &at(2.0, 1)?)? == render(&gpu, &at(1.0, 61)?)?);
-    Ok(())
+fn main() -> ExitCode {
+    cli::run_demo_with("origami", |gpu, settings| {
+        // This scene follows a clock and has no past, so any frame can be drawn at once, by its time.
+        let mut moment = settings.clone();
+        moment.time += f64::from(settings.frames - 1) / settings.fps;
+        moment.frames = 1;
+        eprintln!("frame {} is at {} s", settings.frames, moment.time);
+
+        // `render` builds the scene, draws it and reads it back.
+        render(gpu, &moment)
+    })
 }

@@ -1,17 +1,27 @@
-//! A turning sheet of Perlin noise: `cargo run --release --example perlin_mesh -- --set antialias=true`.
-//! It takes the options of `retro-gles run`. The test below runs the demo from code instead.
+//! A turning sheet of Perlin noise: `cargo run --release --example perlin_mesh`.
+//!
+//! It takes the options of `retro-gles run`, and opens a window without `--out`. With
+//! `--out perlin_mesh.png`, the code below draws the picture.
 
-fn main() -> std::process::ExitCode {
-    retro_gles::cli::run_demo("perlin_mesh")
-}
+use std::process::ExitCode;
 
-#[test]
-fn gives_the_originals_sixteen_random_draws() -> retro_gles::Result<()> {
-    use retro_gles::{Request, host, render};
+use retro_gles::PointerEvent::{Moved, Pressed, Released};
+use retro_gles::{Button, Player, cli};
 
-    let gpu = host::headless::open(None)?;
-    let with_draws =
-        |draw| Request { random: Some(vec![draw; 16]), ..Request::new("perlin_mesh") }.check();
-    assert!(render(&gpu, &with_draws(0.1)?)? != render(&gpu, &with_draws(0.6)?)?);
-    Ok(())
+fn main() -> ExitCode {
+    cli::run_demo_with("perlin_mesh", |gpu, settings| {
+        let mut player = Player::new(gpu, settings)?;
+        player.advance(settings.frames)?;
+        let picture = player.picture()?;
+
+        // A drag moves the scene's parameters, so a request can draw the new view again.
+        for event in
+            [Moved([0.0, 0.0]), Pressed(Button::Left), Moved([100.0, 0.0]), Released(Button::Left)]
+        {
+            player.point(event)?;
+        }
+        eprintln!("dragged 100 pixels to the right, it is: {}", player.request().command());
+
+        Ok(picture)
+    })
 }

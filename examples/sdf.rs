@@ -1,20 +1,24 @@
-//! Shapes by their signed distance: `cargo run --release --example sdf -- --scene box --set offset=-0.2`.
-//! It takes the options of `retro-gles run`. The test below runs the demo from code instead.
+//! Shapes by their signed distance: `cargo run --release --example sdf -- --scene box`.
+//!
+//! It takes the options of `retro-gles run`, and opens a window without `--out`. With
+//! `--out sdf.png`, the code below draws the picture.
 
-fn main() -> std::process::ExitCode {
-    retro_gles::cli::run_demo("sdf")
-}
+use std::process::ExitCode;
 
-#[test]
-fn changes_a_parameter_while_it_runs() -> retro_gles::Result<()> {
-    use retro_gles::{Player, Request, host};
+use retro_gles::{Player, cli};
 
-    let gpu = host::headless::open(None)?;
-    let request =
-        Request { scene: Some("circle".into()), ..Request::new("sdf") }.with("coloring", "plain");
-    let mut player = Player::new(&gpu, &request.check()?)?;
-    let inside = player.picture()?[(512, 384)];
-    player.apply(&request.with("offset", 1).check()?)?;
-    assert_ne!(player.picture()?[(512, 384)], inside);
-    Ok(())
+fn main() -> ExitCode {
+    cli::run_demo_with("sdf", |gpu, settings| {
+        let mut player = Player::new(gpu, settings)?;
+        let picture = player.picture()?;
+
+        // A parameter can change while the scene runs. This one is a uniform, so nothing is compiled again.
+        let swollen = settings.request().with("offset", -0.2).check()?;
+        player.apply(&swollen)?;
+        let changed =
+            picture.pixels().zip(player.picture()?.pixels()).filter(|(a, b)| a != b).count();
+        eprintln!("an offset of -0.2 would change {changed} pixels");
+
+        Ok(picture)
+    })
 }

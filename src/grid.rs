@@ -142,6 +142,19 @@ impl<T> Grid<T> {
         Grid { size: self.size, values: self.values.iter().map(change).collect() }
     }
 
+    /// With as much of `other` laid over it as fits, from the bottom left.
+    pub(crate) fn under(mut self, other: &Self) -> Self
+    where
+        T: Copy,
+    {
+        let shared = Size::new(
+            self.size.width.min(other.size.width),
+            self.size.height.min(other.size.height),
+        );
+        shared.positions().for_each(|at| self[at] = other[at]);
+        self
+    }
+
     /// Stretched to `size`: each new position takes the value under its centre.
     pub(crate) fn stretched(&self, size: Size) -> Self
     where

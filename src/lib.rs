@@ -35,9 +35,9 @@ pub mod glsl;
 mod grid;
 #[cfg_attr(target_arch = "wasm32", path = "host/web/mod.rs")]
 pub mod host;
-mod pace;
 mod parameter;
 pub mod picture;
+pub mod playback;
 mod player;
 mod pointer;
 pub mod report;

@@ -33,6 +33,9 @@ pub enum Departure {
     /// While a simulation that depends on it ran.
     #[strum(to_string = "a setting that changed in mid-run")]
     Retuned,
+    /// While a simulation ran, which kept as many of its cells as fitted.
+    #[strum(to_string = "a change of size in mid-run")]
+    Resized,
 }
 
 /// Simulates as many frames as the settings say, and returns the last one.
@@ -108,6 +111,12 @@ impl Player {
         Ok(picture::from_texels(&texels))
     }
 
+    /// The texture that holds the latest frame, for drawing it in a program's own context. It stays
+    /// the player's, and a change of settings may replace it.
+    pub fn texture(&mut self) -> glow::Texture {
+        self.target().texture().name()
+    }
+
     /// The latest frame, into `texels` of its size: a film reuses them.
     pub(crate) fn read_into(&mut self, texels: &mut Texels) -> Result<()> {
         self.target().read_into((0, 0), texels)?;
@@ -136,12 +145,22 @@ impl Player {
     pub fn apply(&mut self, settings: &Settings) -> Result<()> {
         let mut retuned =
             settings.values.changed_from(&self.settings.values).any(|it| self.demo.remembers(it));
+        let resizes =
+            (self.settings.size, self.settings.pixels()) != (settings.size, settings.pixels());
         match self.settings.change_to(settings) {
             Change::Live => self.demo.tune(&settings.setup()),
+            Change::Recompiles if resizes && !self.survives_resizing() => {
+                return self.restart(settings);
+            }
             Change::Recompiles => {
                 let mut next = Self::new(&self.gpu, settings)?;
                 if let Some(state) = self.state()? {
-                    next.demo.restore(&state)?;
+                    let room = next.state()?.filter(|room| room.size() != state.size());
+                    if room.is_some() {
+                        self.departures.insert(Departure::Resized);
+                    }
+                    next.demo
+                        .restore(&room.map_or_else(|| state.clone(), |room| room.under(&state)))?;
                     retuned |= self.settings.path != settings.path
                         || self.settings.precision != settings.precision
                         || self.settings.emulate != settings.emulate
@@ -156,6 +175,14 @@ impl Player {
         }
         (self.settings, self.drawn) = (settings.clone(), false);
         Ok(())
+    }
+
+    /// A window may be resized as it opens, and a user's shader may fill its buffers only in frame 0.
+    fn survives_resizing(&self) -> bool {
+        let scene = &self.settings.scene;
+        let has_feedback =
+            || scene.parameters.iter().any(|parameter| self.demo.remembers(parameter));
+        self.frames_done > 1 && !(scene.shader.is_some() && has_feedback())
     }
 
     /// Starts over under `settings`. After an error nothing has changed.

@@ -13,6 +13,7 @@ let gallery;
 let query = location.search;
 let pendingFrame;
 let pendingAddress;
+let pendingTour;
 // A browser does not tell its refresh rate: it is the shortest recent gap between frames.
 let gaps = [];
 let lastFrame = 0;
@@ -54,8 +55,11 @@ function draw(now) {
   try {
     // Below 30 Hz it is the device that is slow, not the screen, and the demo slows down with it.
     const rate = 1000 / Math.min(...gaps);
-    if (gallery.draw(rate < 28 ? 60 : rate)) pendingFrame = requestAnimationFrame(draw);
-    else part("pause").textContent = "Play";
+    if (gallery.draw(rate < 28 ? 60 : rate)) refresh();
+    const wait = gallery.wait();
+    clearTimeout(pendingTour);
+    if (wait <= 0) pendingFrame ??= requestAnimationFrame(draw);
+    else if (wait) pendingTour = setTimeout(refresh, 1000 * wait);
   } catch (error) {
     say(error.message);
   }
@@ -92,6 +96,8 @@ part("scene").onchange = ({ target }) => act(() => gallery.choose(Number(target.
 part("pause").onclick = () => act(() => gallery.toggle_pause());
 part("step").onclick = () => act(() => gallery.step());
 part("restart").onclick = () => act(() => gallery.restart());
+part("fullscreen").hidden = !document.fullscreenEnabled;
+part("fullscreen").onclick = () => stage.requestFullscreen();
 part("test").onclick = () => testDevice(part).catch((error) => (part("results").close(), say(error.message)));
 part("results").onclose = () => act(() => {}, false);
 for (const type of ["pointerdown", "pointermove", "pointerup", "pointercancel"]) canvas.addEventListener(type, point);

@@ -48,13 +48,13 @@ impl Bench {
     pub fn execute(self) -> Result<Outcome> {
         within("--seconds", self.seconds, 0.001..=3600.0)?;
         within("--max-slowdown", self.max_slowdown, 0.0..=1e6)?;
-        if self.scene.frames.is_some() {
+        if self.scene.given.frames.is_some() {
             return Err(Error::Input("bench runs for --seconds, not for --frames".into()));
         }
         let work = self.work()?;
         let baseline = self.baseline.as_deref().map(|path| files::load(path, Baseline::from_json));
         let baseline = baseline.transpose()?;
-        let gpu = self.device.open()?.emulating(self.scene.emulation.emulate)?;
+        let gpu = self.device.open()?.emulating(self.scene.given.emulate)?;
         let identity = &gpu.capabilities().identity;
         if let Some(baseline) = &baseline {
             check_baseline(baseline, identity, &work)?;

@@ -69,7 +69,7 @@ impl Check {
         let emitted = self.emitted(&work)?;
         let page = self.report.as_deref().map(|folder| ReportFile::Page.place_in(folder));
         let page = page.transpose()?;
-        let gpu = self.scene.emulation.emulate.map(|_| self.device.open()).transpose()?;
+        let gpu = self.scene.given.emulate.map(|_| self.device.open()).transpose()?;
 
         let mut results = Vec::new();
         for (request, shader) in &work {

@@ -58,7 +58,7 @@ impl Compare {
             Some(capture) => self.capture(capture)?,
             None => self.recorded()?,
         };
-        self.survey.conduct("compare", self.scene.emulation.emulate, |surveyor| {
+        self.survey.conduct("compare", self.scene.given.emulate, |surveyor| {
             surveyor.baseline = baseline;
             match &work {
                 Work::Recorded(tasks) => self.compare_recorded(surveyor, tasks),
@@ -87,7 +87,8 @@ impl Compare {
         let (each, mut capture) =
             (each.collect::<Result<_>>()?, files::load(file, Capture::decode)?);
         capture.crop = self.crop;
-        capture.find_within = self.find.then(|| self.scene.frames.unwrap_or(FRAMES_TO_SEARCH));
+        capture.find_within =
+            self.find.then(|| self.scene.given.frames.unwrap_or(FRAMES_TO_SEARCH));
         Ok(Work::Capture(capture.into(), each))
     }
 
@@ -106,7 +107,7 @@ impl Compare {
         capture: &Capture,
         each: &[Settings],
     ) -> Result<()> {
-        let gpu = self.survey.device.open()?.emulating(self.scene.emulation.emulate)?;
+        let gpu = self.survey.device.open()?.emulating(self.scene.given.emulate)?;
         surveyor.identify(gpu.capabilities().identity.clone());
         if self.require_hardware && surveyor.results.refuse_software() {
             return Ok(());
@@ -114,7 +115,7 @@ impl Compare {
         for (index, settings) in each.iter().enumerate() {
             let limit = self.survey.timeout.map(Duration::from_secs_f64);
             let _watchdog = Watchdog::new(&gpu, settings, limit);
-            let trial = capture.compare(&gpu, settings, self.scene.size.is_some())?;
+            let trial = capture.compare(&gpu, settings, self.scene.given.size.is_some())?;
             let command = trial.result.case.request.command();
             let exhibit = self.survey.report.as_ref().and_then(|_| trial.exhibit());
             surveyor.results.body.add_case(trial.result, exhibit);

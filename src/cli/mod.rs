@@ -1,4 +1,4 @@
-//! The command line: arguments and printing. The only user of clap.
+//! The command line: arguments and printing.
 
 mod bench;
 mod check;
@@ -7,7 +7,9 @@ mod device;
 mod diff;
 mod list;
 mod options;
+mod playlist;
 mod run;
+mod show;
 mod source;
 mod survey;
 
@@ -17,19 +19,21 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser, Subcommand};
 use indicatif::{ProgressBar, ProgressStyle};
 
-use crate::Result;
 use crate::host::terminal::{say, warn};
 use crate::host::{exit, heap, worker};
 use crate::results::Envelope;
+use crate::{Gpu, Picture, Result, Settings, render};
 
 /// Five classic shader demos on OpenGL ES 2.0, and a test of the GPU that draws them.
 ///
 /// With no command, shows the gallery: every demo in one window.
 #[derive(Parser)]
-#[command(name = "retro-gles", version, after_help = EXIT_STATUS)]
+#[command(name = "retro-gles", version, after_help = EXIT_STATUS, args_conflicts_with_subcommands = true)]
 struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
+    #[command(flatten)]
+    showing: show::Showing,
 }
 
 const EXIT_STATUS: &str = "Exit status: 0 done; 1 a comparison or check failed; 2 bad usage or \
@@ -97,6 +101,10 @@ impl Outcome {
 
 /// Runs the program on these arguments, of which the first is its own name.
 pub fn main(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
+    main_with(arguments, &render)
+}
+
+fn main_with(arguments: impl IntoIterator<Item = OsString>, draw: run::DrawStill) -> ExitCode {
     heap::keep_between_frames();
     let cli = match Cli::try_parse_from(arguments) {
         // clap's messages quote the arguments.
@@ -110,7 +118,7 @@ pub fn main(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
     if !matches!(cli.command, Some(Command::Worker { .. })) {
         exit::on_signals();
     }
-    match execute(cli.command) {
+    match execute(cli, draw) {
         Ok(Outcome::Passed) => ExitCode::SUCCESS,
         Ok(Outcome::Failed) => ExitCode::FAILURE,
         Err(error) => {
@@ -122,19 +130,20 @@ pub fn main(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
 
 /// Runs `retro-gles run DEMO` with this process's arguments.
 pub fn run_demo(demo: &str) -> ExitCode {
-    main(
-        ["retro-gles", "run", demo]
-            .map(OsString::from)
-            .into_iter()
-            .chain(std::env::args_os().skip(1)),
-    )
+    run_demo_with(demo, render)
 }
 
-fn execute(command: Option<Command>) -> Result<Outcome> {
-    match command {
-        None => run::gallery(),
+/// The same, but a still that is saved is drawn by `draw`, where the program has [`render`].
+pub fn run_demo_with(demo: &str, draw: impl Fn(&Gpu, &Settings) -> Result<Picture>) -> ExitCode {
+    let command = ["retro-gles", "run", demo].map(OsString::from);
+    main_with(command.into_iter().chain(std::env::args_os().skip(1)), &draw)
+}
+
+fn execute(cli: Cli, draw: run::DrawStill) -> Result<Outcome> {
+    match cli.command {
+        None => run::gallery(&cli.showing),
         Some(Command::List(list)) => Ok(list.execute()),
-        Some(Command::Run(run)) => run.execute(),
+        Some(Command::Run(run)) => run.execute(draw),
         Some(Command::Compare(compare)) => compare.execute(),
         Some(Command::Diff(diff)) => diff.execute(),
         Some(Command::Device(device)) => device.execute(),

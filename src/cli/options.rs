@@ -3,63 +3,25 @@
 use std::time::Duration;
 
 use clap::Args;
-use clap::builder::{PossibleValuesParser, TypedValueParser};
 use strum::{EnumString, VariantArray, VariantNames};
 
 use crate::error::within;
-use crate::glsl::{Dialect, Profile};
+use crate::glsl::Profile;
 use crate::host::terminal::warn;
 use crate::host::watchdog::Watchdog;
 use crate::host::{files, headless};
-use crate::settings::{Path, Precision};
-use crate::{Gpu, Identity, Request, Result, Settings, Size};
-
-/// Parses one of an enum's names, and lists them in the help.
-pub fn named<T>() -> impl TypedValueParser<Value = T>
-where
-    T: VariantNames + std::str::FromStr<Err = strum::ParseError> + Clone + Send + Sync + 'static,
-{
-    PossibleValuesParser::new(T::VARIANTS).try_map(|name| name.parse::<T>())
-}
+use crate::settings::Path;
+pub(super) use crate::settings::named;
+use crate::{Gpu, Identity, Request, Result, Settings};
 
 /// What to draw.
 #[derive(Args, Clone)]
 pub struct SceneOptions {
-    /// Which scene of the demo; in a Lua file, which shader, from 1
-    #[arg(long, value_name = "NAME")]
-    pub scene: Option<String>,
-    /// The size in points
-    #[arg(long, value_name = "WxH")]
-    pub size: Option<Size>,
-    /// Pixels a point [default: the monitor's in a window, else 1]
-    #[arg(long, value_name = "F", allow_negative_numbers = true)]
-    pub scale: Option<f64>,
-    /// Simulate N frames and stop; a still is the last of them
-    #[arg(long, value_name = "N", allow_negative_numbers = true)]
-    pub frames: Option<u32>,
-    /// The first frame's time in seconds [default: 1 for origami, else 0]
-    #[arg(long, value_name = "T", allow_negative_numbers = true)]
-    pub time: Option<f64>,
+    #[command(flatten)]
+    pub given: Request,
     /// Set a parameter, which `list` shows, or a shader file's uniform
     #[arg(long, value_name = "NAME=VALUE", value_parser = assignment)]
-    pub set: Vec<(String, String)>,
-    /// What the original's random calls return, in order
-    #[arg(long, value_name = "A,B,...", value_delimiter = ',', allow_hyphen_values = true)]
-    pub random: Option<Vec<f64>>,
-    /// Seed the random draws [default: fresh in a window, else 0]
-    #[arg(long, value_name = "N", conflicts_with = "random")]
-    pub seed: Option<u64>,
-    /// The precision of fragment floats
-    #[arg(long, default_value = "auto", value_parser = named::<Precision>())]
-    pub precision: Precision,
-    #[command(flatten)]
-    pub emulation: EmulateOption,
-    /// The host that a shader file was written for [default: told from its source]
-    #[arg(long, value_parser = named::<Dialect>())]
-    pub dialect: Option<Dialect>,
-    /// The vertex shader that goes with a shader file
-    #[arg(long, value_name = "FILE")]
-    pub vertex: Option<String>,
+    set: Vec<(String, String)>,
 }
 
 #[derive(Args, Clone)]
@@ -76,22 +38,8 @@ fn assignment(text: &str) -> Result<(String, String), &'static str> {
 
 impl SceneOptions {
     pub fn request(&self, demo: &str, path: Path) -> Request {
-        Request {
-            demo: demo.into(),
-            scene: self.scene.clone(),
-            size: self.size,
-            scale: self.scale,
-            frames: self.frames,
-            time: self.time,
-            set: self.set.iter().cloned().collect(),
-            random: self.random.clone(),
-            seed: self.seed,
-            path,
-            precision: self.precision,
-            emulate: self.emulation.emulate,
-            dialect: self.dialect,
-            vertex: self.vertex.clone(),
-        }
+        let set = self.set.iter().cloned().collect();
+        Request { demo: demo.into(), path, set, ..self.given.clone() }
     }
 }
 

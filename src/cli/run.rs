@@ -5,13 +5,14 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::options::{DeviceOption, SceneOptions, TimeLimit, check, named};
-use super::{Outcome, progress_bar, say};
+use super::show::{Screen, Showing};
+use super::{Outcome, playlist, progress_bar, say};
+use crate::host::ShowOptions;
 use crate::host::files::Output;
 use crate::host::record::{Destination, Plan, record};
 use crate::host::terminal::warn;
-use crate::host::window::{Desktop, Options};
 use crate::settings::{Path, STEPS_PER_SECOND};
-use crate::{Error, Picture, Result, Settings, demos, render};
+use crate::{Error, Gpu, Picture, Request, Result, Settings, demos, playback, render};
 
 #[derive(Args)]
 pub struct Run {
@@ -40,44 +41,71 @@ pub struct Run {
     device: DeviceOption,
     #[command(flatten)]
     limit: TimeLimit,
+    #[command(flatten)]
+    showing: Showing,
 }
 
+/// Draws the still that `run` saves.
+pub type DrawStill<'a> = &'a dyn Fn(&Gpu, &Settings) -> Result<Picture>;
+
 impl Run {
-    pub fn execute(self) -> Result<Outcome> {
-        let settings = check(&self.scene.request(&self.demo, self.path))?;
-        if let Some(out) = &self.out {
-            let settings = settings.with_fps(self.fps.unwrap_or(STEPS_PER_SECOND))?;
-            if let Some(destination) = Destination::new(out)? {
-                return self.film(&settings, &destination);
+    pub fn execute(self, draw: DrawStill) -> Result<Outcome> {
+        let mut request = self.scene.request(&self.demo, self.path);
+        let Some(out) = &self.out else {
+            let screen = self.showing.connect()?;
+            if screen.is_some() {
+                choose_seed(&mut request);
             }
-            if self.skip.or(self.every).is_some() {
-                let why = "--skip and --every choose the frames of a film, and this is one picture";
-                return Err(Error::about(out.display(), why));
-            }
-            Output::new(out)?.write_png(&self.still(&settings)?)?;
-            return Ok(Outcome::Passed);
+            return self.show_or_save(screen, &request, draw).map(|()| Outcome::Passed);
+        };
+        if self.showing != Showing::default() {
+            return Err(Error::Input(
+                "--out uses no screen, so it takes none of the options for one".into(),
+            ));
         }
-        if let Some(desktop) = connect() {
-            if self.device.device.is_some() {
-                return Err(Error::Input(
-                    "--device needs --out: a window is drawn by its screen's GPU".into(),
-                ));
-            }
-            let options = Options {
-                scale: self.scene.scale,
-                stop_at: self.scene.frames,
-                timeout: self.limit.given()?,
-                ..Options::default()
-            };
-            return show(desktop, settings, self.scene.seed, options);
+        let settings = check(&request)?.with_fps(self.fps.unwrap_or(STEPS_PER_SECOND))?;
+        if let Some(destination) = Destination::new(out)? {
+            return self.film(&settings, &destination);
         }
-        Output::check_fresh()?;
-        say(Output::save_fresh_png(&settings.scene.id(), &self.still(&settings)?)?.display());
+        if self.skip.or(self.every).is_some() {
+            let why = "--skip and --every choose the frames of a film, and this is one picture";
+            return Err(Error::about(out.display(), why));
+        }
+        Output::new(out)?.write_png(&self.still(&settings, draw)?)?;
         Ok(Outcome::Passed)
     }
 
+    fn show_or_save(
+        &self,
+        screen: Option<Screen>,
+        request: &Request,
+        draw: DrawStill,
+    ) -> Result<()> {
+        let Some(screen) = screen else {
+            let settings = check(request)?;
+            Output::check_fresh()?;
+            say(Output::save_fresh_png(&settings.scene.id(), &self.still(&settings, draw)?)?
+                .display());
+            return Ok(());
+        };
+        if self.device.device.is_some() {
+            return Err(Error::Input(
+                "--device needs --out: a screen is drawn by its own GPU".into(),
+            ));
+        }
+        let mut options = ShowOptions { timeout: self.limit.given()?, ..self.showing.options() };
+        let (settings, playlist) = playlist::starting(request, self.showing.is_tour())?;
+        options.playback = playback::Options {
+            scale: request.scale,
+            stop_at: request.frames,
+            playlist,
+            ..options.playback
+        };
+        screen.show(settings, options)
+    }
+
     fn film(&self, settings: &Settings, destination: &Destination) -> Result<Outcome> {
-        if self.scene.frames.is_none() {
+        if self.scene.given.frames.is_none() {
             return Err(Error::Input("a film needs --frames, to say how long it is".into()));
         }
         let plan = Plan::new(settings, self.skip.unwrap_or(0), self.every.unwrap_or(1))?;
@@ -94,20 +122,22 @@ impl Run {
         recorded.map(|()| Outcome::Passed)
     }
 
-    fn still(&self, settings: &Settings) -> Result<Picture> {
-        let draw = || {
+    fn still(&self, settings: &Settings, draw: DrawStill) -> Result<Picture> {
+        let attempt = || {
             let gpu = self.device.open()?;
             let _watchdog = self.limit.watch(&gpu, settings)?;
-            render(&gpu, settings)
+            draw(&gpu, settings)
         };
-        draw().or_else(|error| if error == Error::ContextLost { draw() } else { Err(error) })
+        attempt().or_else(|error| if error == Error::ContextLost { attempt() } else { Err(error) })
     }
 }
 
-/// Every demo in one window or, with no display, a picture of every scene.
-pub fn gallery() -> Result<Outcome> {
-    if let Some(desktop) = connect() {
-        return show(desktop, Settings::new(&demos::scenes()[0]), None, Options::default());
+/// Every demo on one screen or, with none, a picture of every scene.
+pub fn gallery(showing: &Showing) -> Result<Outcome> {
+    if let Some(screen) = showing.connect()? {
+        let mut request = Request::new(&demos::scenes()[0].demo);
+        choose_seed(&mut request);
+        return screen.show(request.check()?, showing.options()).map(|()| Outcome::Passed);
     }
     let gpu = DeviceOption { device: None }.open()?;
     for scene in demos::scenes() {
@@ -123,22 +153,9 @@ pub fn gallery() -> Result<Outcome> {
     Ok(Outcome::Passed)
 }
 
-fn connect() -> Option<Desktop> {
-    let folder = crate::host::files::OUT_FOLDER;
-    Desktop::connect()
-        .map_err(|why| warn(format_args!("no display ({why}): saving to {folder}/")))
-        .ok()
-}
-
-fn show(
-    desktop: Desktop,
-    mut settings: Settings,
-    seed: Option<u64>,
-    options: Options,
-) -> Result<Outcome> {
-    if seed.is_none() && settings.scene.shader.is_none() {
-        settings.seed = fastrand::u64(..1_000_000);
-        warn(format_args!("seed {}", settings.seed));
+/// On a screen, a demo starts differently each time unless a seed is given.
+fn choose_seed(request: &mut Request) {
+    if request.seed.is_none() && demos::find(&request.demo, None).is_ok() {
+        warn(format_args!("seed {}", request.seed.insert(fastrand::u64(..1_000_000))));
     }
-    desktop.show(settings, options).map(|()| Outcome::Passed)
 }

@@ -132,7 +132,7 @@ pub fn measure(reference: &Picture, picture: &Picture, tolerance: &Tolerance) ->
         mean_level: share(total) / 3.0,
         outliers: 100.0 * share(outliers),
         moved_edges: 100.0 * share(moved_edges),
-        patch: if outliers > 0 {
+        patch: if wrong > 0 {
             guards::largest_patch(reference, picture, &verdicts, tolerance)
         } else {
             0

@@ -30,9 +30,9 @@ impl Blit {
         self.program.draw_with(how, &self.rectangle, target, &[source.into(), part.into()]);
     }
 
-    /// Like [`Self::crop`], onto a window of `size` pixels.
-    pub fn present(&self, source: &Texture, part: [f32; 4], size: Size) {
+    /// Like [`Self::crop_with`], onto a window of `size` pixels.
+    pub fn present(&self, how: Draw, source: &Texture, part: [f32; 4], size: Size) {
         let window = Surface { framebuffer: None, size, has_depth: false };
-        self.program.issue(Draw::default(), &self.rectangle, window, &[source.into(), part.into()]);
+        self.program.issue(how, &self.rectangle, window, &[source.into(), part.into()]);
     }
 }

@@ -20,6 +20,15 @@ pub trait Context {
     fn make_current(&self) -> Result<()>;
 }
 
+/// For a context that its owner keeps current.
+pub struct AlwaysCurrent;
+
+impl Context for AlwaysCurrent {
+    fn make_current(&self) -> Result<()> {
+        Ok(())
+    }
+}
+
 /// What all objects of one context share.
 pub(super) struct Driver {
     functions: Arc<glow::Context>,
@@ -89,15 +98,17 @@ pub struct Gpu {
 
 impl Gpu {
     /// Takes over `context`, whose functions are `functions`, and measures what it can do.
-    pub(crate) fn new(functions: glow::Context, context: Box<dyn Context>) -> Result<Self> {
+    pub(crate) fn new(
+        functions: impl Into<Arc<glow::Context>>,
+        context: Box<dyn Context>,
+    ) -> Result<Self> {
         context.make_current()?;
+        let functions = functions.into();
         let version = functions.version();
         let vertex_array = (!version.is_embedded && version.major >= 3)
             .then(|| unsafe { functions.create_vertex_array() })
             .transpose()
             .map_err(Error::Driver)?;
-        #[allow(clippy::arc_with_non_send_sync, reason = "egui's painter takes an Arc")]
-        let functions = Arc::new(functions);
         let driver = Rc::new(Driver {
             functions,
             fault: RefCell::default(),
@@ -109,6 +120,18 @@ impl Gpu {
         let claimed = Rc::new(Capabilities::claimed(&driver));
         let floats = Floats::Declared;
         Self { driver, capabilities: claimed, floats, emulation: None, recorder: None }.measured()
+    }
+
+    /// Draws in a context that the calling program has made. Between our draws, that program may
+    /// change any state that it sets again for each of its own; the stencil test, the depth function
+    /// and the vertex arrays that it enabled must be put back to GL's defaults.
+    ///
+    /// # Safety
+    ///
+    /// The context must be current on this thread whenever the result, or anything made from it, is
+    /// used or dropped.
+    pub unsafe fn from_current_context(functions: Arc<glow::Context>) -> Result<Self> {
+        Self::new(functions, Box::new(AlwaysCurrent))
     }
 
     /// Its name, limits and measured precision.

@@ -25,6 +25,8 @@ pub use blit::Blit;
 pub use capabilities::{Capabilities, Identity, PerPrecision};
 pub use cube::CubeMap;
 pub use draw::{Draw, LoadOp};
+#[cfg(target_arch = "wasm32")]
+pub use gpu::AlwaysCurrent;
 pub use gpu::{Context, Gpu};
 pub use mesh::Mesh;
 pub use program::{Program, ProgramDescriptor, Uniform};

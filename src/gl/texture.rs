@@ -46,6 +46,11 @@ impl Texture {
         Ok(texture)
     }
 
+    /// What GL calls it.
+    pub fn name(&self) -> glow::Texture {
+        self.name
+    }
+
     pub fn size(&self) -> Size {
         self.size
     }

@@ -18,8 +18,15 @@ use raw_window_handle::RawWindowHandle;
 use crate::host::terminal::warn;
 use crate::{Error, Gpu, Result, gl};
 
-pub const CURE: &str = "On Debian, Ubuntu or Raspberry Pi OS, install a driver with: \
-    sudo apt install libegl1 libegl-mesa0 libgles2 libgl1-mesa-dri";
+/// What to do about a missing driver.
+pub const CURE: &str = if cfg!(target_os = "linux") {
+    "On Debian, Ubuntu or Raspberry Pi OS, install a driver with: \
+    sudo apt install libegl1 libegl-mesa0 libgles2 libgl1-mesa-dri"
+} else if cfg!(windows) {
+    "Install your GPU's own driver, or put ANGLE's libEGL.dll and libGLESv2.dll beside the program."
+} else {
+    "It needs a driver for OpenGL ES 2.0 or OpenGL 4.1."
+};
 
 thread_local! {
     static CURRENT: Cell<*const PossiblyCurrentContext> = const { Cell::new(std::ptr::null()) };
@@ -148,4 +155,19 @@ pub fn failure(error: glutin::error::Error) -> Error {
         glutin::error::ErrorKind::NotFound => Error::Driver("libEGL was not found".into()),
         _ => Error::Driver(error.to_string()),
     }
+}
+
+/// Calls `rebuild` for as long as `result` is a lost context. `losses` counts those since the last
+/// frame: a context that is lost three times in a row will not come back.
+pub fn recovering(
+    mut result: Result<()>,
+    losses: &mut u32,
+    mut rebuild: impl FnMut() -> Result<()>,
+) -> Result<()> {
+    while result == Err(Error::ContextLost) && *losses < 3 {
+        warn("the GL context was lost: rebuilding the scene");
+        *losses += 1;
+        result = rebuild();
+    }
+    result
 }

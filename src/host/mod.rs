@@ -1,4 +1,4 @@
-//! Where frames go: nowhere, to files or to a window. The only user of glutin and winit. In a
+//! Where frames go: nowhere, to files, to a window or to a bare screen. The only user of glutin and winit. In a
 //! browser, `web/` takes this module's place.
 #![allow(unsafe_code)]
 
@@ -9,10 +9,13 @@ pub mod headless;
 pub mod heap;
 pub mod record;
 pub mod terminal;
+mod viewer;
 mod watch;
 pub mod watchdog;
 pub mod window;
 pub mod worker;
+
+pub use viewer::ShowOptions;
 
 /// A clock that tells the seconds since it was made.
 pub fn stopwatch() -> impl Fn() -> f64 {

@@ -21,7 +21,7 @@ impl Watch {
         // An editor may rename a new file over the old one, so it is the folders that are watched.
         let folders =
             Vec::from_iter(paths.iter().filter_map(|path| path.parent()).map(Path::to_owned));
-        let hear = move |event: notify::Result<Event>| {
+        let on_event = move |event: notify::Result<Event>| {
             let matters = |event: Event| {
                 (event.kind.is_create() || event.kind.is_modify())
                     && event.paths.iter().any(|path| paths.contains(path))
@@ -31,7 +31,7 @@ impl Watch {
             }
         };
         let start = || -> notify::Result<_> {
-            let mut watcher = notify::recommended_watcher(hear)?;
+            let mut watcher = notify::recommended_watcher(on_event)?;
             for folder in &folders {
                 watcher.watch(folder, RecursiveMode::NonRecursive)?;
             }

@@ -1,13 +1,13 @@
 //! From what a user asked for to what a demo is built from.
 
 mod controls;
-mod fit;
 mod query;
 mod request;
 
 use std::ops::RangeInclusive;
 
 pub use self::request::Request;
+pub(crate) use self::request::named;
 use crate::demos::{self, Scene, Setup, ShaderFile, ShaderRequest};
 pub use crate::demos::{Path, Precision};
 use crate::error::within;
@@ -90,18 +90,10 @@ impl Request {
 
     /// As [`Self::check_with`], where the scene has been found.
     pub(crate) fn check_for(&self, scene: &Scene, read: ReadFile) -> Result<Settings> {
-        let mut settings = Settings {
-            size: self.size.unwrap_or(scene.size),
-            scale: within("scale", self.scale.unwrap_or(1.0), SCALES)?,
-            frames: within("frames", self.frames.unwrap_or(1), 1..=u32::MAX)?,
-            time: within("time", self.time.unwrap_or(scene.time), TIMES)?,
-            seed: self.seed.unwrap_or(0),
-            path: self.path,
-            precision: self.precision,
-            emulate: self.emulate,
-            random: self.random.clone(),
-            ..Settings::new(scene)
-        };
+        let mut settings = self.with_defaults_of(scene);
+        within("scale", settings.scale, SCALES)?;
+        within("frames", settings.frames, 1..=u32::MAX)?;
+        within("time", settings.time, TIMES)?;
         settings.check_size()?;
         settings.check_random()?;
         for (name, text) in &self.set {
@@ -109,25 +101,29 @@ impl Request {
         }
         Ok(settings)
     }
+
+    fn with_defaults_of(&self, scene: &Scene) -> Settings {
+        Settings {
+            scene: scene.clone(),
+            size: self.size.unwrap_or(scene.size),
+            scale: self.scale.unwrap_or(1.0),
+            frames: self.frames.unwrap_or(1),
+            time: self.time.unwrap_or(scene.time),
+            fps: STEPS_PER_SECOND,
+            seed: self.seed.unwrap_or(0),
+            path: self.path,
+            precision: self.precision,
+            emulate: self.emulate,
+            random: self.random.clone(),
+            values: Values::default().carried_to(&scene.parameters),
+        }
+    }
 }
 
 impl Settings {
     /// A scene with all of its defaults.
     pub fn new(scene: &Scene) -> Self {
-        Self {
-            scene: scene.clone(),
-            size: scene.size,
-            scale: 1.0,
-            frames: 1,
-            time: scene.time,
-            fps: STEPS_PER_SECOND,
-            seed: 0,
-            path: Path::default(),
-            precision: Precision::default(),
-            emulate: None,
-            random: None,
-            values: Values::default().carried_to(&scene.parameters),
-        }
+        Request::default().with_defaults_of(scene)
     }
 
     /// The same settings for another scene, as far as they apply to it.
@@ -242,11 +238,12 @@ impl Settings {
 
     /// What it costs to go from these settings to `next` while the scene runs.
     pub(crate) fn change_to(&self, next: &Self) -> Change {
-        let start = |of: &Self| (of.scene.id(), of.size, of.pixels(), of.seed, of.random.clone());
+        let start =
+            |of: &Self| (of.scene.demo.clone(), of.scene.name.clone(), of.seed, of.random.clone());
         if start(self) != start(next) {
             return Change::Restarts;
         }
-        let how = |of: &Self| (of.path, of.precision, of.emulate);
+        let how = |of: &Self| (of.path, of.precision, of.emulate, of.size, of.pixels());
         let same_shaders = how(self) == how(next) && self.scene.shader == next.scene.shader;
         let least = if same_shaders { Change::Live } else { Change::Recompiles };
         next.values

@@ -1,7 +1,6 @@
 //! Requests as the query of a URL: the command line's options, under the same names.
 
-use std::fmt::Display;
-use std::str::FromStr;
+use serde_json::Value;
 
 use super::Request;
 use crate::{Error, Result};
@@ -14,40 +13,38 @@ impl Request {
     }
 
     /// Reads what [`Self::to_query`] writes. Other names are passed over, since sites add their own
-    /// to a link; so are those of files, which a page does not have.
+    /// to a link.
     pub fn from_query(query: &str) -> Result<Self> {
         let mut request = Self::new(&crate::demos::scenes()[0].demo);
         for (name, text) in form_urlencoded::parse(query.trim_start_matches('?').as_bytes()) {
-            match &*name {
-                "demo" => request.demo = text.into(),
-                "scene" => request.scene = Some(text.into()),
-                "size" => request.size = Some(parse(&name, &text)?),
-                "scale" => request.scale = Some(parse(&name, &text)?),
-                "frames" => request.frames = Some(parse(&name, &text)?),
-                "time" => request.time = Some(parse(&name, &text)?),
-                "seed" => request.seed = Some(parse(&name, &text)?),
-                "path" => request.path = parse(&name, &text)?,
-                "precision" => request.precision = parse(&name, &text)?,
-                "emulate" => request.emulate = Some(parse(&name, &text)?),
-                "random" => {
-                    request.random = Some(
-                        text.split(',').map(|draw| parse(&name, draw)).collect::<Result<_>>()?,
-                    );
-                }
-                "set" => {
-                    let (parameter, value) =
-                        text.split_once('=').ok_or(Error::about("set", "write NAME=VALUE"))?;
-                    request = request.with(parameter, value);
-                }
-                _ => {}
-            }
+            let refusal = |cause: String| Error::about(format!("{name}={text}"), cause);
+            request = request.with_option(&name, &text).map_err(refusal)?;
         }
         Ok(request)
     }
-}
 
-fn parse<T: FromStr<Err: Display>>(name: &str, text: &str) -> Result<T> {
-    text.parse().map_err(|cause| Error::about(format!("{name}={text}"), cause))
+    fn with_option(self, name: &str, text: &str) -> Result<Self, String> {
+        if name == "set" {
+            let (parameter, value) = text.split_once('=').ok_or("write NAME=VALUE")?;
+            return Ok(self.with(parameter, value));
+        }
+        let mut fields = self.fields();
+        if !fields.contains_key(name) {
+            return Ok(self);
+        }
+        // The field's type is not known here, so the text is tried as each that a field can have.
+        let number = |text: &str| {
+            text.parse::<u64>().map(Value::from).or(text.parse::<f64>().map(Value::from))
+        };
+        let list: Result<Value, _> = text.split(',').map(number).collect();
+        let mut read = |value| {
+            fields.insert(name.into(), value);
+            serde_json::from_value(fields.clone().into()).map_err(|cause| cause.to_string())
+        };
+        let others = number(text).into_iter().chain(list).filter(|value| !value.is_null());
+        read(text.into())
+            .or_else(|cause| others.map(read).find(Result::is_ok).unwrap_or(Err(cause)))
+    }
 }
 
 #[test]
@@ -65,4 +62,16 @@ fn every_recorded_request_survives_a_url() {
         Request::from_query("size=big")
             .is_err_and(|error| error.to_string().starts_with("size=big: "))
     );
+}
+
+#[test]
+fn a_choice_has_the_command_lines_name_in_a_url() {
+    use strum::VariantNames;
+    let choices = [("dialect", crate::Dialect::VARIANTS), ("emulate", crate::Profile::VARIANTS)];
+    for (option, names) in choices {
+        for name in names {
+            let request = Request::from_query(&format!("{option}={name}")).unwrap();
+            assert_eq!(request.options(), [(option.into(), name.to_string())]);
+        }
+    }
 }

@@ -2,43 +2,62 @@
 
 use std::collections::BTreeMap;
 
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+use strum::VariantNames;
 
 use crate::Size;
 use crate::demos::{Path, Precision};
 use crate::glsl::{Dialect, Profile};
 
 /// The options of `retro-gles run`, as data. Whatever is left out takes its default.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+// Each is declared here alone. The command line, its help, JSON and a URL all follow from this.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, clap::Args)]
 #[serde(default, deny_unknown_fields)]
+#[command(about = None, long_about = None)]
 pub struct Request {
-    /// A demo's name, or else that of a shader file.
+    /// A demo's name, or else that of a shader file
+    #[arg(skip)]
     pub demo: String,
-    /// One of its scenes.
+    /// Which scene of the demo; in a Lua file, which shader, from 1
+    #[arg(long, value_name = "NAME")]
     pub scene: Option<String>,
-    /// In points.
+    /// The size in points
+    #[arg(long, value_name = "WxH")]
     pub size: Option<Size>,
-    /// Pixels a point.
+    /// Pixels a point (default: the monitor's in a window, else 1)
+    #[arg(long, value_name = "F", allow_negative_numbers = true)]
     pub scale: Option<f64>,
-    /// How many frames to simulate.
+    /// Simulate N frames and stop; a still is the last of them
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
     pub frames: Option<u32>,
-    /// The first frame's time, in seconds.
+    /// The first frame's time in seconds (default: 1 for origami, else 0)
+    #[arg(long, value_name = "T", allow_negative_numbers = true)]
     pub time: Option<f64>,
-    /// Parameters by name, as `--set` takes them.
+    /// Parameters by name, as `--set` takes them
+    #[arg(skip)]
     pub set: BTreeMap<String, String>,
-    /// What the original's random calls return, in order.
+    /// What the original's random calls return, in order
+    #[arg(long, value_name = "A,B,...", value_delimiter = ',', allow_hyphen_values = true)]
     pub random: Option<Vec<f64>>,
-    /// Otherwise, the seed of the random draws.
+    /// Seed the random draws (default: fresh on a screen, else 0)
+    #[arg(long, value_name = "N", conflicts_with = "random")]
     pub seed: Option<u64>,
-    /// Fast or faithful.
+    /// Fast or faithful
+    #[arg(skip)]
     pub path: Path,
-    /// Of fragment floats.
+    /// The precision of fragment floats
+    #[arg(long, default_value = "auto", value_parser = named::<Precision>())]
     pub precision: Precision,
-    /// The GPU whose arithmetic fragment shaders are to imitate.
+    /// Round shaders' results as this GPU would
+    #[arg(long, value_name = "PROFILE", value_parser = named::<Profile>())]
     pub emulate: Option<Profile>,
-    /// The host that a shader file was written for. Otherwise it is told from the source.
+    /// The host that a shader file was written for (default: told from its source)
+    #[arg(long, value_parser = named::<Dialect>())]
     pub dialect: Option<Dialect>,
-    /// The name of a file with a vertex shader, to go with a shader file.
+    /// The vertex shader that goes with a shader file
+    #[arg(long, value_name = "FILE")]
     pub vertex: Option<String>,
 }
 
@@ -55,28 +74,32 @@ impl Request {
     }
 
     /// The command line's options that say the same, as names and values.
-    pub fn options(&self) -> Vec<(&'static str, String)> {
-        fn text(value: Option<impl ToString>) -> Option<String> {
-            value.map(|value| value.to_string())
+    pub fn options(&self) -> Vec<(String, String)> {
+        fn text(value: &Value) -> String {
+            match value {
+                Value::String(text) => text.clone(),
+                Value::Array(all) => Vec::from_iter(all.iter().map(text)).join(","),
+                // As 2, where JSON has 2.0.
+                Value::Number(number) if number.is_f64() => {
+                    number.as_f64().unwrap_or_default().to_string()
+                }
+                other => other.to_string(),
+            }
         }
-        let list =
-            |draws: &Vec<f64>| draws.iter().map(f64::to_string).collect::<Vec<_>>().join(",");
-        let single = [
-            ("scene", self.scene.clone()),
-            ("size", text(self.size)),
-            ("scale", text(self.scale)),
-            ("frames", text(self.frames)),
-            ("time", text(self.time)),
-            ("random", self.random.as_ref().map(list)),
-            ("seed", text(self.seed)),
-            ("path", text(Some(self.path).filter(|&path| path != Path::default()))),
-            ("precision", text(Some(self.precision).filter(|&floats| floats != Precision::Auto))),
-            ("emulate", text(self.emulate)),
-            ("dialect", text(self.dialect)),
-            ("vertex", self.vertex.clone()),
-        ];
-        let set = self.set.iter().map(|(name, value)| ("set", format!("{name}={value}")));
-        single.into_iter().filter_map(|(name, value)| Some((name, value?))).chain(set).collect()
+        let defaults = Self::default().fields();
+        let changed = self.fields().into_iter().filter(|(name, value)| {
+            !["demo", "set"].contains(&&**name) && defaults.get(name) != Some(value)
+        });
+        let set = self.set.iter().map(|(name, value)| ("set".into(), format!("{name}={value}")));
+        changed.map(|(name, value)| (name, text(&value))).chain(set).collect()
+    }
+
+    /// Each field by name, in the order of their declaration.
+    pub(super) fn fields(&self) -> Map<String, Value> {
+        match serde_json::to_value(self) {
+            Ok(Value::Object(fields)) => fields,
+            _ => unreachable!("a struct with text keys makes an object"),
+        }
     }
 
     /// The command that runs this request, quoted for a POSIX shell.
@@ -87,4 +110,12 @@ impl Request {
         let quoted = words.map(|word| shell_escape::unix::escape(word.into()));
         quoted.collect::<Vec<_>>().join(" ")
     }
+}
+
+/// Parses one of an enum's names, and lists them in the help.
+pub(crate) fn named<T>() -> impl TypedValueParser<Value = T>
+where
+    T: VariantNames + std::str::FromStr<Err = strum::ParseError> + Clone + Send + Sync + 'static,
+{
+    PossibleValuesParser::new(T::VARIANTS).try_map(|name| name.parse::<T>())
 }

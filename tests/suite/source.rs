@@ -7,7 +7,7 @@ use std::process::Command;
 use retro_gles::demos::{self, Scene};
 use retro_gles::settings::Kind;
 
-use crate::strictness::files_under;
+use crate::support::files_under;
 use crate::support::{Sandbox, finish};
 
 fn texts_in(folder: &Path) -> BTreeSet<String> {

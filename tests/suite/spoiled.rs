@@ -201,6 +201,10 @@ fn a_small_block_fails_in_a_picture_whose_budget_would_hold_it() {
         retro_gles::compare::measure(&right, &canvas, &Tolerance::of(&settings)).unwrap();
     assert!(distance.outliers < distance.tolerance.outliers && !distance.passes());
     assert!(verdict(&gpu, &mut random, &request, &canvas, Saved::Jpeg).is_err());
+
+    let mut canvas = right;
+    replace(&mut canvas, &Picture::from_pixel(100, 1, Rgb([255, 0, 255])), 100, 100);
+    assert!(verdict(&gpu, &mut random, &request, &canvas, Saved::Png).is_err());
 }
 
 #[test]

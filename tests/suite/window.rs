@@ -61,6 +61,10 @@ fn it_follows_the_scale_factor_and_its_own_size() {
         );
         desktop.wait_to_show(&draw(&gpu, &life(scale, 3)));
         desktop.act(&format!("windowsize WINDOW {} {}", 300.0 * scale, 160.0 * scale));
+        wait_for("the new size", || {
+            desktop.screenshot((450, 240))[((290.0 * scale) as u32, 150)].0 != [0; 3]
+        });
+        desktop.press("r");
         desktop
             .wait_to_show(&draw(&gpu, &Request { size: "300x160".parse().ok(), ..life(scale, 1) }));
     }

@@ -17,7 +17,7 @@ use self::showing::Scaling;
 use super::guards::difference;
 use super::metric::EDGE_CONTRAST;
 use super::trial::tolerance_on;
-use super::{Case, Fault, Status, Trial};
+use super::{Case, Fault, Status, Trial, measure};
 use crate::parameter::no_files;
 use crate::picture::{self, size_of};
 use crate::{Error, Gpu, Picture, Result, Settings, render};
@@ -155,7 +155,12 @@ impl Capture {
             }
         }
         let [theirs, ours] = pair;
+        // A stray line in the capture brings its own edges, so they must be edges in ours as well.
+        let by_our_edges = measure(&ours, &theirs, &tolerance)?;
         let mut trial = Trial::judge(&case, theirs, ours, &tolerance)?;
+        if trial.result.status == Status::Pass && !by_our_edges.passes() {
+            (trial.result.status, trial.result.distance) = (Status::Fail, Some(by_our_edges));
+        }
         // Averaging can hide something small, but not that there is nothing at all.
         if contrast(&canvas.srgb) <= tolerance.levels[1] && contrast(drawn) > EDGE_CONTRAST {
             (trial.result.status, trial.result.fault) = (Status::Fail, Some(Fault::Blank));

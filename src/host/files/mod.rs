@@ -38,6 +38,24 @@ pub fn load<T>(path: &Path, parse: impl FnOnce(&str, &[u8]) -> Result<T>) -> Res
     parse(&name, &read(path).map_err(|cause| Error::about(&name, cause))?)
 }
 
+/// The names of the shader files in `folder`, sorted.
+pub fn shaders_in(folder: &Path) -> Result<Vec<String>> {
+    const ENDINGS: [&str; 7] = ["frag", "fs", "fsh", "glsl", "json", "lua", "txt"];
+    let is_shader = |path: &std::path::PathBuf| {
+        let is_hidden =
+            path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
+        let ending = path.extension().unwrap_or_default();
+        path.is_file()
+            && !is_hidden
+            && ENDINGS.iter().any(|known| ending.eq_ignore_ascii_case(known))
+    };
+    let entries = fs::read_dir(folder).map_err(|cause| Error::about(folder.display(), cause))?;
+    let paths = entries.flatten().map(|entry| entry.path()).filter(is_shader);
+    let mut names: Vec<_> = paths.map(|path| path.to_string_lossy().into_owned()).collect();
+    names.sort();
+    Ok(names)
+}
+
 /// Makes a folder for output, with its parents.
 pub fn create_folder(path: &Path) -> Result<()> {
     fs::create_dir_all(path).map_err(|cause| unwritable(path, cause))

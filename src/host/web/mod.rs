@@ -9,15 +9,6 @@ use web_sys::{HtmlCanvasElement, WebGlContextAttributes, WebGlRenderingContext};
 
 use crate::{Capabilities, Error, Gpu, Identity, Result, gl};
 
-/// A canvas's context is always current.
-struct Canvas;
-
-impl gl::Context for Canvas {
-    fn make_current(&self) -> Result<()> {
-        Ok(())
-    }
-}
-
 fn open(canvas: &HtmlCanvasElement) -> Result<Gpu> {
     let wanted = WebGlContextAttributes::new();
     wanted.set_alpha(false);
@@ -36,7 +27,7 @@ fn open(canvas: &HtmlCanvasElement) -> Result<Gpu> {
         context.get_parameter(name).ok()?.as_string()
     };
     let (vendor, renderer) = (unmasked(0x9245), unmasked(0x9246));
-    let gpu = Gpu::new(glow::Context::from_webgl1_context(context), Box::new(Canvas))?;
+    let gpu = Gpu::new(glow::Context::from_webgl1_context(context), Box::new(gl::AlwaysCurrent))?;
     let found = gpu.capabilities().clone();
     let Identity { renderer: masked, vendor: browser, version, .. } = found.identity.clone();
     let identity = Identity::new(renderer.unwrap_or(masked), vendor.unwrap_or(browser), version);

@@ -1,44 +1,28 @@
 //! Shows demos in a window.
 
+mod events;
 #[cfg(windows)]
 pub(super) mod hidden;
-mod keys;
-mod mouse;
-#[cfg_attr(not(feature = "panel"), path = "panel/absent.rs")]
-mod panel;
 mod screen;
-mod viewer;
 
-use std::time::{Duration, Instant};
+use std::sync::Arc;
+use std::time::Instant;
 
 use glutin::config::Config;
 use winit::application::ApplicationHandler;
 use winit::dpi::{LogicalSize, PhysicalSize};
+use winit::error::EventLoopError;
 use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
-use winit::window::{Window, WindowId};
+use winit::window::{Fullscreen, Window, WindowId};
 
 use self::screen::{Screen, no_window, open_window};
-use self::viewer::Viewer;
-use super::watch::Watch;
-use crate::host::terminal::warn;
-use crate::{Error, Result, Settings};
-
-/// A context that is lost this often in a row, with no frame between, will not come back.
-const MOST_LOSSES: u32 = 3;
-
-/// What a window does differently from a file.
-#[derive(Clone, Copy, Default)]
-pub struct Options {
-    /// Pixels a point, in place of the monitor's.
-    pub scale: Option<f64>,
-    /// Pause after this many frames.
-    pub stop_at: Option<u32>,
-    /// Whether the on-screen controls are hidden.
-    pub panel_hidden: bool,
-    /// The longest that one frame may take, in place of the usual limit for a user's shader.
-    pub timeout: Option<Duration>,
-}
+use super::context::recovering;
+use super::terminal::warn;
+use super::viewer::{self, Event, OnEdit, ShowOptions, Viewer};
+use crate::playback::Viewport;
+use crate::settings::STEPS_PER_SECOND;
+use crate::{Error, Result, Settings, Size};
 
 /// A connection to the desktop. A process can have only one.
 pub struct Desktop(EventLoop<()>);
@@ -54,26 +38,39 @@ impl Desktop {
     }
 
     /// Runs the scene until the window closes. A user's shader is read again whenever it is saved.
-    pub fn show(self, settings: Settings, options: Options) -> Result<()> {
+    pub fn show(self, settings: Settings, options: ShowOptions) -> Result<()> {
         let proxy = self.0.create_proxy();
         // The loop is gone only when the program is about to be.
-        let wake = move || proxy.send_event(()).unwrap_or_default();
-        let watch = settings.scene.shader.as_ref().map(|file| Watch::new(file.names(), wake));
-        let _watch = watch.transpose().map_err(warn);
-        let mut app =
-            App { viewer: None, window: None, settings, options, losses: 0, outcome: Ok(()) };
-        self.0.run_app(&mut app).map_err(no_window)?;
-        app.outcome
+        let on_edit = Arc::new(move || proxy.send_event(()).unwrap_or_default());
+        let mut app = App {
+            viewer: None,
+            window: None,
+            settings,
+            options,
+            on_edit,
+            title: String::new(),
+            losses: 0,
+            outcome: Ok(()),
+        };
+        match self.0.run_app(&mut app) {
+            Err(EventLoopError::ExitFailure(_)) => {
+                Err(Error::Driver("the display went away".into()))
+            }
+            ended => ended.map_err(no_window).and(app.outcome),
+        }
     }
 }
 
 struct App {
     /// Before the window, since its surface must go first.
-    viewer: Option<Viewer>,
+    viewer: Option<(Viewer, Screen)>,
     window: Option<(Window, Config)>,
     /// What the next viewer starts with.
     settings: Settings,
-    options: Options,
+    options: ShowOptions,
+    on_edit: OnEdit,
+    title: String,
+    /// How often the context has been lost since the last frame.
     losses: u32,
     outcome: Result<()>,
 }
@@ -81,42 +78,72 @@ struct App {
 impl App {
     fn open(&mut self, events: &ActiveEventLoop) -> Result<()> {
         let (points, pixels) = (self.settings.size, self.settings.pixels());
-        let size: winit::dpi::Size = match self.options.scale {
+        let size: winit::dpi::Size = match self.options.playback.scale {
             Some(_) => PhysicalSize::new(pixels.width, pixels.height).into(),
             None => LogicalSize::new(points.width, points.height).into(),
         };
-        let attributes =
-            Window::default_attributes().with_title("retro-gles").with_inner_size(size);
+        let attributes = Window::default_attributes()
+            .with_title("retro-gles")
+            .with_inner_size(size)
+            .with_fullscreen(fullscreen_if(self.options.fullscreen));
+        #[cfg(target_os = "linux")]
+        let attributes = winit::platform::wayland::WindowAttributesExtWayland::with_name(
+            attributes,
+            "retro-gles",
+            "retro-gles",
+        );
         self.window = Some(open_window(events, attributes)?);
         self.rebuild()?;
-        warn(keys::HELP);
+        warn(viewer::HELP);
         Ok(())
     }
 
     /// Makes a new context, and the scene on it.
     fn rebuild(&mut self) -> Result<()> {
-        if let Some(viewer) = self.viewer.take() {
-            (self.settings, self.options) = (viewer.settings().clone(), viewer.options());
+        if let Some((viewer, _)) = self.viewer.take() {
+            (self.settings, self.options) = (viewer.settings().clone(), viewer.options().clone());
         }
         let Some((window, config)) = &self.window else { return Ok(()) };
         let screen = Screen::new(window, config)?;
-        warn(format_args!("{}", screen.gpu.capabilities().identity));
-        self.viewer = Some(Viewer::new(window, screen, &self.settings, self.options)?);
-        window.request_redraw();
+        let viewer = Viewer::new(
+            &screen.gpu,
+            &self.settings,
+            viewport(window),
+            self.options.clone(),
+            self.on_edit.clone(),
+        )?;
+        self.viewer = Some((viewer, screen));
         Ok(())
     }
 
     fn handle(&mut self, events: &ActiveEventLoop, event: WindowEvent) -> Result<()> {
-        let (Some(viewer), Some((window, _))) = (&mut self.viewer, &self.window) else {
+        let (Some((viewer, screen)), Some((window, _))) = (&mut self.viewer, &self.window) else {
             return Ok(());
         };
+        let was_fullscreen = viewer.options().fullscreen;
+        let has_size = window.inner_size().width > 0 && window.inner_size().height > 0;
         match event {
             WindowEvent::RedrawRequested => {
-                viewer.redraw(window)?;
+                viewer.redraw(refresh_rate(window), || screen.swap(window))?;
                 self.losses = 0;
             }
             WindowEvent::CloseRequested | WindowEvent::Destroyed => events.exit(),
-            _ => viewer.hear(window, &event)?,
+            // `--scale` fixes the pixels, but Wayland opens a window at scale 1 and then keeps its points.
+            WindowEvent::ScaleFactorChanged { mut inner_size_writer, .. }
+                if self.options.playback.scale.is_some() && window.fullscreen().is_none() =>
+            {
+                let Size { width, height } = viewer.viewport().pixels;
+                inner_size_writer.request_inner_size(PhysicalSize::new(width, height)).ok();
+            }
+            // A minimised window has no size, and comes back as it was.
+            WindowEvent::Resized(_) | WindowEvent::ScaleFactorChanged { .. } if has_size => {
+                screen.resize(window);
+                viewer.handle(Event::Resized(viewport(window)))?;
+            }
+            _ => events::translate(&event).map_or(Ok(()), |event| viewer.handle(event))?,
+        }
+        if viewer.options().fullscreen != was_fullscreen {
+            window.set_fullscreen(fullscreen_if(window.fullscreen().is_none()));
         }
         if viewer.has_quit() {
             events.exit();
@@ -124,16 +151,14 @@ impl App {
         Ok(())
     }
 
-    fn settle(&mut self, events: &ActiveEventLoop, mut result: Result<()>) {
-        while result == Err(Error::ContextLost) && self.losses < MOST_LOSSES {
-            warn("the GL context was lost: rebuilding the scene");
-            self.losses += 1;
-            result = self.rebuild();
-        }
-        if result.is_err() {
-            self.outcome = result;
+    /// Builds the scene again after a lost context, and ends the loop after any other error.
+    fn settle(&mut self, events: &ActiveEventLoop, result: Result<()>) {
+        let mut losses = self.losses;
+        if let Err(error) = recovering(result, &mut losses, || self.rebuild()) {
+            self.outcome = Err(error);
             events.exit();
         }
+        self.losses = losses;
     }
 }
 
@@ -150,14 +175,18 @@ impl ApplicationHandler for App {
         self.settle(events, handled);
     }
 
-    fn user_event(&mut self, _: &ActiveEventLoop, (): ()) {
-        if let Some(viewer) = &mut self.viewer {
-            viewer.hear_of_edit();
-        }
+    fn user_event(&mut self, events: &ActiveEventLoop, (): ()) {
+        let handled =
+            self.viewer.as_mut().map_or(Ok(()), |(viewer, _)| viewer.handle(Event::Edited));
+        self.settle(events, handled);
     }
 
     fn about_to_wait(&mut self, events: &ActiveEventLoop) {
-        let (Some(viewer), Some((window, _))) = (&self.viewer, &self.window) else { return };
+        let (Some((viewer, _)), Some((window, _))) = (&self.viewer, &self.window) else { return };
+        if self.title != viewer.title() {
+            self.title = viewer.title();
+            window.set_title(&self.title);
+        }
         events.set_control_flow(match viewer.due() {
             Some(due) if due > Instant::now() => ControlFlow::WaitUntil(due),
             Some(_) => {
@@ -173,4 +202,18 @@ impl ApplicationHandler for App {
         self.viewer = None;
         self.window = None;
     }
+}
+
+fn fullscreen_if(is_wanted: bool) -> Option<Fullscreen> {
+    is_wanted.then_some(Fullscreen::Borderless(None))
+}
+
+fn viewport(window: &Window) -> Viewport {
+    let PhysicalSize { width, height } = window.inner_size();
+    Viewport { pixels: Size::new(width.max(1), height.max(1)), scale: window.scale_factor() }
+}
+
+fn refresh_rate(window: &Window) -> f64 {
+    let millihertz = window.current_monitor().and_then(|monitor| monitor.refresh_rate_millihertz());
+    millihertz.filter(|&rate| rate > 0).map_or(STEPS_PER_SECOND, |rate| f64::from(rate) / 1e3)
 }

@@ -1,4 +1,4 @@
-//! A window, its GL surface, and how a picture fits on it.
+//! A window, and its GL surface.
 
 use std::num::NonZeroU32;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
@@ -13,10 +13,8 @@ use raw_window_handle::HasWindowHandle;
 use winit::event_loop::ActiveEventLoop;
 use winit::window::{Window, WindowAttributes};
 
-use crate::gl::{Blit, Texture};
-use crate::glsl::Floats;
 use crate::host::context::{self, Binding, CURE, failure};
-use crate::{Error, Gpu, Result, Size};
+use crate::{Error, Gpu, Result};
 
 /// Opens a window, and picks the configuration for its contexts.
 pub fn open_window(
@@ -49,7 +47,6 @@ pub fn no_window(cause: impl std::fmt::Display) -> Error {
 
 /// A context on a window. A lost one is replaced by another.
 pub struct Screen {
-    blit: Blit,
     pub gpu: Gpu,
     binding: Rc<Binding<WindowSurface>>,
 }
@@ -63,7 +60,7 @@ impl Screen {
         let context = context::create(config, Some(handle)).map_err(no_window)?;
         let binding = Rc::new(Binding { surface, context });
         let gpu = context::start(binding.clone())?;
-        let screen = Self { blit: Blit::new(&gpu.with_floats(Floats::High))?, gpu, binding };
+        let screen = Self { gpu, binding };
         // Without vsync the picture may tear, but the clock still sets the pace.
         screen
             .surface()
@@ -74,19 +71,6 @@ impl Screen {
 
     pub fn resize(&self, window: &Window) {
         window.resize_surface(self.surface(), &self.binding.context);
-    }
-
-    /// Draws `picture` from the top left corner, `magnification` window pixels to each of its own.
-    pub fn show(&self, window: &Window, picture: &Texture, magnification: f64) {
-        let size = Size::new(window.inner_size().width, window.inner_size().height);
-        let [width, height] = [0, 1].map(|axis| {
-            size.floats()[axis] / (picture.size().floats()[axis] * magnification as f32)
-        });
-        self.blit.present(
-            picture,
-            [0.0, 1.0 - height, width, height],
-            size.map(|side| side.max(1)),
-        );
     }
 
     pub fn swap(&self, window: &Window) -> Result<()> {

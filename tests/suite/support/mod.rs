@@ -111,6 +111,11 @@ pub fn signal(child: &Child, name: &str) {
     finish(Command::new("sh").args(["-c", &format!("kill -{name} {}", child.id())]));
 }
 
+pub fn files_under(folder: &Path) -> Vec<PathBuf> {
+    let entries = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    entries.flat_map(|path| if path.is_dir() { files_under(&path) } else { vec![path] }).collect()
+}
+
 pub fn finish(command: &mut Command) -> Ran {
     command.output().unwrap().into()
 }

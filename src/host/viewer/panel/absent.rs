@@ -2,22 +2,19 @@
 
 use std::time::Instant;
 
-use winit::event::WindowEvent;
-use winit::window::Window;
-
-use super::keys::Command;
-use super::viewer::Status;
+use super::{Action, Event, Status};
 use crate::Gpu;
+use crate::playback::Viewport;
 
 /// There is never one.
 pub enum Panel {}
 
 impl Panel {
-    pub fn new(_: &Window, _: &Gpu) -> Result<Self, String> {
+    pub fn new(_: &Gpu) -> Result<Self, String> {
         Err("this build lacks the feature `panel`".into())
     }
 
-    pub fn takes(&mut self, _: &Window, _: &WindowEvent) -> bool {
+    pub fn takes(&mut self, _: Event, _: Viewport) -> bool {
         match *self {}
     }
 
@@ -25,11 +22,11 @@ impl Panel {
         match *self {}
     }
 
-    pub fn lay_out(&mut self, _: &Window, _: &Status) -> Vec<Command> {
+    pub fn lay_out(&mut self, _: Viewport, _: &Status) -> Vec<Action> {
         match *self {}
     }
 
-    pub fn paint(&mut self, _: &Window) {
+    pub fn paint(&mut self, _: Viewport) {
         match *self {}
     }
 }

@@ -2,8 +2,9 @@
 
 use egui::{Color32, ComboBox, DragValue, RichText, Slider, SliderClamping, TextEdit, Ui};
 
-use super::{Command, Status};
+use super::{Action, Status};
 use crate::demos::{self, Scene};
+use crate::playback::Command;
 use crate::settings::{Kind, Numbers, Parameter, Value};
 
 /// In points.
@@ -26,18 +27,18 @@ pub fn style(egui: &egui::Context) {
     });
 }
 
-pub fn show(egui: &egui::Context, status: &Status, commands: &mut Vec<Command>) {
+pub fn show(egui: &egui::Context, status: &Status, actions: &mut Vec<Action>) {
     let title = RichText::new("Controls (Tab hides them)").size(13.0);
     egui::Window::new(title).default_pos([0.0; 2]).auto_sized().show(egui, |ui| {
         ui.set_width(WIDTH);
         let room = (egui.content_rect().height() - 56.0).max(0.0);
         let scroll = egui::ScrollArea::vertical().max_height(room).min_scrolled_height(room);
-        scroll.show(ui, |ui| contents(ui, status, commands));
+        scroll.show(ui, |ui| contents(ui, status, actions));
     });
 }
 
-fn contents(ui: &mut Ui, status: &Status, commands: &mut Vec<Command>) {
-    let scene = &status.settings.scene;
+fn contents(ui: &mut Ui, status: &Status, actions: &mut Vec<Action>) {
+    let scene = &status.playback.settings().scene;
     // A long list of uniforms would push an error out of sight.
     if scene.shader.is_some() {
         notice(ui, status);
@@ -46,16 +47,21 @@ fn contents(ui: &mut Ui, status: &Status, commands: &mut Vec<Command>) {
         // There would be no way back to a user's shader.
         if scene.shader.is_none() {
             let firsts = demos::demos().map(|scenes| &scenes[0]);
-            commands.extend(scene_menu(ui, "demo", scene, firsts, |scene| &scene.demo));
+            actions.extend(scene_menu(ui, "demo", scene, firsts, |scene| &scene.demo));
             let siblings = demos::scenes().iter().filter(|other| other.demo == scene.demo);
-            commands.extend(scene_menu(ui, "scene", scene, siblings, |scene| &scene.name));
+            actions.extend(scene_menu(ui, "scene", scene, siblings, |scene| &scene.name));
         }
-        for (index, (parameter, value)) in status.settings.controls().iter().enumerate() {
+        for (index, (parameter, value)) in status.playback.settings().controls().iter().enumerate()
+        {
             let name = RichText::new(&*parameter.name);
-            let name = if status.chosen == Some(index) { name.strong().underline() } else { name };
+            let name = if status.playback.chosen() == Some(index) {
+                name.strong().underline()
+            } else {
+                name
+            };
             ui.label(name).on_hover_text(&*parameter.about);
             let changed = ui.push_id(index, |ui| control(ui, parameter, value)).inner;
-            commands.extend(changed.map(|text| Command::Set(index, text)));
+            actions.extend(changed.map(|text| Action::Play(Command::Set(index, text))));
             ui.end_row();
         }
     });
@@ -63,19 +69,24 @@ fn contents(ui: &mut Ui, status: &Status, commands: &mut Vec<Command>) {
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().button_padding.x = 5.0;
         ui.spacing_mut().item_spacing.x = 5.0;
-        for (label, hint, command, applies) in [
-            (if status.paused { "Play" } else { "Pause" }, "Space", Command::Pause, scene.animated),
-            ("Step", "Full stop", Command::Step, scene.animated),
-            ("Restart", "R", Command::Restart, scene.animated),
-            ("Save", "S: save a PNG", Command::Save, true),
-            ("Command", "C: print the command for this picture", Command::Print, true),
+        for (label, hint, action, applies) in [
+            (
+                if status.playback.is_paused() { "Play" } else { "Pause" },
+                "Space",
+                Action::Play(Command::Pause),
+                scene.animated,
+            ),
+            ("Step", "Full stop", Action::Play(Command::Step), scene.animated),
+            ("Restart", "R", Action::Play(Command::Restart), scene.animated),
+            ("Save", "S: save a PNG", Action::Save, true),
+            ("Command", "C: print the command for this picture", Action::Print, true),
         ] {
             if ui.add_enabled(applies, egui::Button::new(label)).on_hover_text(hint).clicked() {
-                commands.push(command);
+                actions.push(action);
             }
         }
     });
-    let (frame, pixels) = (status.frame, status.settings.pixels());
+    let (frame, pixels) = (status.playback.frame(), status.playback.settings().pixels());
     ui.weak(format!("{pixels}, frame {frame}, {:.1} ms", 1e3 * status.frame_seconds));
     ui.separator();
     ui.label(&scene.about);
@@ -97,11 +108,11 @@ fn scene_menu(
     current: &Scene,
     scenes: impl Iterator<Item = &'static Scene>,
     name: fn(&Scene) -> &String,
-) -> Option<Command> {
+) -> Option<Action> {
     ui.label(label);
     let picked = menu(ui, label, name(current), scenes.map(|scene| (name(scene).as_str(), scene)));
     ui.end_row();
-    picked.map(Command::Show)
+    picked.map(Command::Show).map(Action::Play)
 }
 
 /// Returns an entry that was picked in place of `current`.

@@ -1,0 +1,183 @@
+//! The on-screen controls: egui's input and painting. It draws on the screen, never on a picture.
+
+mod widgets;
+
+use std::time::Instant;
+
+use egui::{ClippedPrimitive, Modifiers, Order, Pos2, RawInput, Rect, TexturesDelta, ViewportId};
+use egui_glow::{Painter, ShaderVersion};
+use glow::HasContext;
+
+use super::{Action, Event, Key, Status};
+use crate::playback::Viewport;
+use crate::{Button, Gpu, PointerEvent};
+
+/// The least that egui works with.
+const FONT_ATLAS_SIDE: u32 = 1024;
+
+pub struct Panel {
+    egui: egui::Context,
+    /// What has happened since the last layout.
+    events: Vec<egui::Event>,
+    painter: Painter,
+    gpu: Gpu,
+    /// In points.
+    cursor: Pos2,
+    began: Instant,
+    due: Option<Instant>,
+    /// What the last layout left to paint.
+    primitives: Vec<ClippedPrimitive>,
+    textures: TexturesDelta,
+}
+
+impl Panel {
+    /// Fails, saying why, on a GPU that cannot draw it.
+    pub fn new(gpu: &Gpu) -> Result<Self, String> {
+        let driver = gpu.shared_functions();
+        let is_es_2 = driver.version().is_embedded && driver.version().major < 3;
+        if is_es_2 && !driver.supported_extensions().contains("GL_OES_element_index_uint") {
+            return Err("this GPU has no 32-bit indices".into());
+        }
+        if gpu.capabilities().max_texture_size < FONT_ATLAS_SIDE {
+            return Err(format!("this GPU has no textures of {FONT_ATLAS_SIDE} a side"));
+        }
+        let painter = Painter::new(driver, "", Some(ShaderVersion::Es100), false)
+            .map_err(|cause| cause.to_string())?;
+        let egui = egui::Context::default();
+        widgets::style(&egui);
+        Ok(Self {
+            egui,
+            events: Vec::new(),
+            painter,
+            gpu: gpu.clone(),
+            cursor: Pos2::ZERO,
+            began: Instant::now(),
+            due: None,
+            primitives: Vec::new(),
+            textures: TexturesDelta::default(),
+        })
+    }
+
+    /// Handles an event, and says whether it is the panel's alone.
+    pub fn takes(&mut self, event: Event, viewport: Viewport) -> bool {
+        let (cursor, modifiers) = (self.cursor, Modifiers::NONE);
+        let click = |button, pressed| {
+            let button = match button {
+                Button::Left => egui::PointerButton::Primary,
+                Button::Middle => egui::PointerButton::Middle,
+                Button::Right => egui::PointerButton::Secondary,
+            };
+            egui::Event::PointerButton { pos: cursor, button, pressed, modifiers }
+        };
+        // Keys are the viewer's, unless a value is being typed or Esc has a menu to close.
+        let wants = |key| {
+            self.egui.egui_wants_keyboard_input()
+                || key == Key::Escape && egui::Popup::is_any_open(&self.egui)
+        };
+        let (events, is_taken) = match event {
+            Event::Key(key) if wants(key) => (typed(key), true),
+            Event::Pointer(PointerEvent::Moved(position)) => {
+                self.cursor = Pos2::from(position) / viewport.scale as f32;
+                (vec![egui::Event::PointerMoved(self.cursor)], false)
+            }
+            Event::Pointer(PointerEvent::Pressed(button)) => {
+                (vec![click(button, true)], self.is_under_cursor())
+            }
+            Event::Pointer(PointerEvent::Released(button)) => (vec![click(button, false)], false),
+            Event::Pointer(PointerEvent::Scrolled(notches)) => {
+                let (unit, delta, phase) =
+                    (egui::MouseWheelUnit::Line, [0.0, notches].into(), egui::TouchPhase::Move);
+                let source = egui::MouseWheelSource::Unknown;
+                (
+                    vec![egui::Event::MouseWheel { unit, delta, phase, source, modifiers }],
+                    self.is_under_cursor(),
+                )
+            }
+            _ => return false,
+        };
+        self.events.extend(events);
+        self.due = Some(self.began);
+        is_taken
+    }
+
+    /// egui's own answer is a frame old: wrong for a tap, or for a click on a slow device.
+    fn is_under_cursor(&self) -> bool {
+        self.egui.layer_id_at(self.cursor).is_some_and(|layer| layer.order != Order::Background)
+    }
+
+    /// When it next wants to be drawn, if nothing else happens.
+    pub fn due(&self) -> Option<Instant> {
+        self.due
+    }
+
+    /// Lays the controls out, and returns what the user asked of them.
+    pub fn lay_out(&mut self, viewport: Viewport, status: &Status) -> Vec<Action> {
+        // A slider misses a press that is released in the same layout, so what follows one waits.
+        let is_press =
+            |event: &egui::Event| matches!(event, egui::Event::PointerButton { pressed: true, .. });
+        let taken =
+            self.events.iter().position(is_press).map_or(self.events.len(), |press| press + 1);
+        let points = egui::Vec2::from(viewport.pixels.floats()) / viewport.scale as f32;
+        let mut input = RawInput {
+            events: self.events.drain(..taken).collect(),
+            screen_rect: Some(Rect::from_min_size(Pos2::ZERO, points)),
+            max_texture_side: Some(self.painter.max_texture_side()),
+            time: Some(self.began.elapsed().as_secs_f64()),
+            ..RawInput::default()
+        };
+        input.viewports.entry(ViewportId::ROOT).or_default().native_pixels_per_point =
+            Some(viewport.scale as f32);
+
+        let mut actions = Vec::new();
+        let output = self.egui.run_ui(input, |ui| widgets::show(ui.ctx(), status, &mut actions));
+        let delay = output.viewport_output.get(&ViewportId::ROOT).map(|root| root.repaint_delay);
+        let wanted = delay.and_then(|delay| Instant::now().checked_add(delay));
+        self.due = if self.events.is_empty() { wanted } else { Some(self.began) };
+        self.primitives = self.egui.tessellate(output.shapes, output.pixels_per_point);
+        self.textures.append(output.textures_delta);
+        actions
+    }
+
+    /// Over what was last drawn, which must be the screen.
+    pub fn paint(&mut self, Viewport { pixels, .. }: Viewport) {
+        let (size, scale) = ([pixels.width, pixels.height], self.egui.pixels_per_point());
+        self.painter.paint_and_update_textures(size, scale, &self.primitives, &mut self.textures);
+    }
+}
+
+/// A key going down and up, as egui takes it.
+fn typed(key: Key) -> Vec<egui::Event> {
+    let key = match key {
+        Key::Letter(letter) => return vec![egui::Event::Text(letter.into())],
+        Key::Escape => egui::Key::Escape,
+        Key::Tab => egui::Key::Tab,
+        Key::Enter => egui::Key::Enter,
+        Key::Backspace => egui::Key::Backspace,
+        Key::Delete => egui::Key::Delete,
+        Key::Left => egui::Key::ArrowLeft,
+        Key::Right => egui::Key::ArrowRight,
+        Key::Up => egui::Key::ArrowUp,
+        Key::Down => egui::Key::ArrowDown,
+        Key::PageUp => egui::Key::PageUp,
+        Key::PageDown => egui::Key::PageDown,
+        Key::Home => egui::Key::Home,
+        Key::End => egui::Key::End,
+    };
+    let event = |pressed| egui::Event::Key {
+        key,
+        physical_key: None,
+        pressed,
+        repeat: false,
+        modifiers: Modifiers::NONE,
+    };
+    vec![event(true), event(false)]
+}
+
+impl Drop for Panel {
+    fn drop(&mut self) {
+        self.textures.clear();
+        // For its effect: the painter's objects belong to this context, which must be current.
+        self.gpu.shared_functions();
+        self.painter.destroy();
+    }
+}

@@ -1,0 +1,81 @@
+//! What can be asked of a playback, by a key, a panel or a page.
+
+use super::Playback;
+use crate::Result;
+use crate::demos::Scene;
+
+/// One thing that a user asks for.
+#[derive(Clone)]
+pub enum Command {
+    /// Play, and stop at no frame.
+    Play,
+    /// Pause, or play again.
+    Pause,
+    /// Pause, and take one step.
+    Step,
+    /// Start the scene over.
+    Restart,
+    /// Go forwards (1) or backwards (-1) among the demo's scenes, or through the playlist.
+    Scene(isize),
+    /// The same, among the demos.
+    Demo(isize),
+    /// Go to this scene.
+    Show(&'static Scene),
+    /// Choose the control after (1) or before (-1), for [`Command::Nudge`].
+    Choose(isize),
+    /// Change the chosen control by this many of its steps.
+    Nudge(i32),
+    /// Set the control at an index of [`Settings::controls`](crate::Settings::controls) to a value
+    /// as `--set` takes it.
+    Set(usize, String),
+    /// Read a user's shader again.
+    Reload,
+}
+
+impl Playback {
+    /// Carries out `command`. After an error the scene goes on as it was.
+    pub fn execute(&mut self, command: Command) -> Result<()> {
+        let Self { host, .. } = *self;
+        match command {
+            Command::Play => (self.paused, self.options.stop_at) = (false, None),
+            Command::Pause => (self.paused, self.leaves_at) = (!self.paused, None),
+            Command::Step => {
+                self.paused = true;
+                self.player.step();
+            }
+            Command::Restart => self.player.restart(&self.settings().clone())?,
+            Command::Scene(by) => self.go_among_scenes(by)?,
+            Command::Demo(by) => self.go_among_demos(by)?,
+            Command::Show(scene) => self.go_to(&self.settings().for_scene(scene))?,
+            Command::Choose(by) => {
+                let count = self.settings().controls().len() as isize;
+                let next = self.chosen.map_or(by.min(0), |chosen| chosen as isize + by);
+                let index = *self.chosen.insert(next.rem_euclid(count) as usize);
+                let (control, value) = &self.settings().controls()[index];
+                (host.log)(&format!(
+                    "{}={value} ({}): {}",
+                    control.name, control.kind, control.about
+                ));
+            }
+            Command::Nudge(steps) => {
+                let index = *self.chosen.get_or_insert(0);
+                let (control, value) = &self.settings().controls()[index];
+                let (name, text) = (control.name.clone(), control.nudged(value, steps).to_string());
+                self.execute(Command::Set(index, text.clone()))?;
+                (host.log)(&format!("{name}={text}"));
+            }
+            Command::Set(index, text) => {
+                let mut settings = self.settings().clone();
+                settings.set_control(index, &text, &host.read)?;
+                self.apply(&settings)?;
+            }
+            Command::Reload => {
+                self.apply(&self.settings().reloaded(&host.read)?)?;
+                // It may have other uniforms now.
+                self.chosen = None;
+                (host.log)(&format!("reloaded {}", self.settings().scene.demo));
+            }
+        }
+        Ok(())
+    }
+}
