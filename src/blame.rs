@@ -81,16 +81,20 @@ pub fn blame(gpu: &Gpu, settings: &Settings, progress: &dyn Fn(usize, usize)) ->
     let at_highp = profile.has_highp().then(|| harm_of(&|high| high.precision = Precision::High));
 
     let file = file.filled(&settings.values);
-    let source = file.source();
-    let mut suspects = glsl::user(&source, &gpu_for(gpu, settings)?.shader_options())?.declarations;
+    let (options, mut suspects) = (gpu_for(gpu, settings)?.shader_options(), Vec::new());
+    for (pass, source) in file.sources().enumerate() {
+        suspects.extend(
+            glsl::user(&source, &options)?.declarations.into_iter().map(|it| (pass, source, it)),
+        );
+    }
     suspects.retain(|_| harm.changed > 0.0);
     let mut culprits = Vec::new();
-    for (done, declaration) in suspects.iter().enumerate() {
+    for (done, (pass, source, declaration)) in suspects.iter().enumerate() {
         progress(done, suspects.len());
-        let scene = file.lowering_only(declaration).scene()?;
+        let scene = file.lowering_only(*pass, declaration).scene()?;
         let harm = harm_of(&|alone| alone.scene = scene.clone())?;
         if harm.changed > 0.0 {
-            let source = source.line(declaration.location.line);
+            let source = source.line(&declaration.location);
             culprits.push(Culprit { declaration: declaration.clone(), source, harm });
             culprits.sort_by(|one, other| other.harm.changed.total_cmp(&one.harm.changed));
             culprits.truncate(MOST_CULPRITS);

@@ -113,3 +113,19 @@ pub(crate) fn to_texels(picture: &Picture) -> Texels {
         [red, green, blue, 255]
     })
 }
+
+/// Reads a PNG or JPEG as a texture: with its alpha, and its colours as they are stored.
+pub(crate) fn decode_texels(name: &str, bytes: &[u8]) -> Result<Texels> {
+    let image = read(name, bytes)?.image.into_rgba8();
+    let (width, height) = image.dimensions();
+    Ok(Grid::from_fn(Size::new(width, height), |x, y| image[(x, height - 1 - y)].0))
+}
+
+/// Stretched with a linear filter.
+pub(crate) fn resampled(texels: &Texels, size: Size) -> Texels {
+    let from = texels.size();
+    let image = image::RgbaImage::from_fn(from.width, from.height, |x, y| texels[(x, y)].into());
+    let filter = image::imageops::FilterType::Triangle;
+    let image = image::imageops::resize(&image, size.width, size.height, filter);
+    Grid::from_fn(size, |x, y| image[(x, y)].0)
+}

@@ -154,13 +154,18 @@ impl Player {
             }
             Change::Recompiles => {
                 let mut next = Self::new(&self.gpu, settings)?;
-                if let Some(state) = self.state()? {
+                let buffers = self.demo.buffers();
+                next.demo.inherit(&buffers);
+                let state = if buffers.is_empty() { self.state()? } else { None };
+                if let Some(state) = &state {
                     let room = next.state()?.filter(|room| room.size() != state.size());
                     if room.is_some() {
                         self.departures.insert(Departure::Resized);
                     }
                     next.demo
-                        .restore(&room.map_or_else(|| state.clone(), |room| room.under(&state)))?;
+                        .restore(&room.map_or_else(|| state.clone(), |room| room.under(state)))?;
+                }
+                if state.is_some() || !buffers.is_empty() {
                     retuned |= self.settings.path != settings.path
                         || self.settings.precision != settings.precision
                         || self.settings.emulate != settings.emulate
@@ -208,6 +213,12 @@ impl Player {
             Reaction::Edited => self.mark_edited(),
         }
         Ok(reaction != Reaction::None)
+    }
+
+    /// Passes a key on to the scene, by its code in JavaScript: 65 for A, 37 for the left arrow.
+    /// The next frame sees it. Returns whether the scene reads keys at all.
+    pub fn key(&mut self, code: u8, is_down: bool) -> bool {
+        self.demo.handle_key(code, is_down)
     }
 
     /// The pointer, as the scene sees it.

@@ -1,6 +1,6 @@
 //! What `check` finds, and what it leaves alone.
 
-use retro_gles::glsl::{self, Floats, Problem, UserSource};
+use retro_gles::glsl::{self, Floats, Options, Problem, UserSource};
 
 fn problems(text: &str) -> Vec<Problem> {
     let report = glsl::check(&UserSource::new("f", text.as_bytes()));
@@ -101,7 +101,10 @@ fn a_finding_serialises_with_its_place_and_cure() {
 fn the_standalone_shader_has_none_of_the_problems_that_are_rewritten() {
     let source = UserSource::new("f", include_bytes!("shaders/everything.frag"));
     assert!(glsl::check(&source).findings.iter().any(|finding| finding.rewritten));
-    let mut left = problems(&glsl::standalone(&source, Floats::High).unwrap().fragment.text);
+    let mut left = problems(
+        &glsl::standalone(&source, &Options { floats: Floats::High, ..Options::default() })
+            .unwrap()[1],
+    );
     left.retain(|problem| problem.is_rewritten() || *problem == Problem::Invalid);
     assert_eq!(left, []);
 }

@@ -32,7 +32,8 @@ fn what_cannot_be_rewritten_is_named_with_its_place() {
         ("main();", "f:2:1: `main` calls itself"),
         ("/* open", "f:2:1: this comment has no `*/`"),
         ("#if 1", "f:2:2: this `#if` has no `#endif`"),
-        ("#include \"common/cover.vert\"", "f:2:2: `#include` is not part of GLSL ES"),
+        ("#include \"common/cover.vert\"", "f:2:2: cannot include common/cover.vert"),
+        ("#include \"../.ssh/id_rsa\"", "f:2:2: `#include` takes a relative path that ends in"),
         ("{", "f:3:1: the shader ends too soon"),
     ] {
         let error =

@@ -192,6 +192,13 @@ fn macros_expand_as_in_c() {
 }
 
 #[test]
+fn a_backslash_joins_lines_and_from_version_300_lengthens_a_comment() {
+    let text = "void main() { float a\\\nb = 1\\\n2.; // \\\nab = 3.;\n}";
+    assert_has(&output(text), "float ab = 12.0; ab = 3.0; }");
+    assert_has(&output(&format!("#version 300 es\n{text}")), "float ab = 12.0; }");
+}
+
+#[test]
 fn floats_force_samplers_and_position_too() {
     let text = "precision mediump float; uniform sampler2D s; void main() { highp int n; lowp vec4 c = texture2D(s, gl_FragCoord.xy); }";
     let with = |floats, has_highp| {

@@ -12,6 +12,8 @@ function inputFor({ kind, min, max, step, options }) {
       return element("input", { type: "checkbox" });
     case "choice":
       return element("select", {}, ...options.map((option) => new Option(option)));
+    case "numbers":
+      return element("input", { type: "text" });
     default:
       return element("input", { type: "range", min, max, step: step ?? 1 });
   }
@@ -26,7 +28,7 @@ export function showControls(holder, controls, changed) {
     holder.replaceChildren(...controls.map(({ parameter }, index) => {
       const input = Object.assign(inputFor(parameter), { name: parameter.name });
       const text = () => String(input.type === "checkbox" ? input.checked : input.value);
-      input.addEventListener("input", () => changed(index, text()));
+      input.addEventListener(input.type === "text" ? "change" : "input", () => changed(index, text()));
       const readout = input.type === "range" ? [element("output")] : [];
       return element("label", { title: parameter.about }, element("span", {}, parameter.name), input, ...readout);
     }));

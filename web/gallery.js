@@ -1,7 +1,8 @@
 // The page's half of src/host/web: events in, text out. All drawing is on the other side.
 
-import load, { Gallery, scenes } from "./retro_gles.js";
+import load, { Gallery, scenes, take_remarks } from "./retro_gles.js";
 import { listScenes, showControls } from "./controls.js";
+import { takeShaders } from "./own.js";
 import { testDevice } from "./test.js";
 
 const part = (id) => document.getElementById(id);
@@ -35,7 +36,8 @@ function start() {
 function refresh() {
   const shown = JSON.parse(gallery.describe());
   for (const id of ["about", "credit", "renderer"]) part(id).textContent = shown[id];
-  part("scene").value = shown.scene;
+  part("scene").value = shown.scene ?? "";
+  if (!shown.own) part("remarks").textContent = "";
   part("transport").hidden = !shown.animated;
   part("pause").textContent = shown.paused ? "Play" : "Pause";
   [canvas.style.width, canvas.style.height] = shown.points.map((points) => `${points}px`);
@@ -43,7 +45,8 @@ function refresh() {
   query = shown.query;
   // Safari allows only a few changes of address a second.
   clearTimeout(pendingAddress);
-  pendingAddress = setTimeout(() => history.replaceState(null, "", `?${query}`), 200);
+  // An address cannot hold a visitor's own shader.
+  if (!shown.own) pendingAddress = setTimeout(() => history.replaceState(null, "", `?${query}`), 200);
   pendingFrame ??= requestAnimationFrame(draw);
 }
 
@@ -77,6 +80,18 @@ function act(change, clearsMessage = true) {
   refresh();
 }
 
+function openOwn(name) {
+  take_remarks();
+  act(() => gallery.open(name));
+  part("remarks").textContent = take_remarks();
+}
+
+function key(event) {
+  if (!gallery || event.target.matches("input, select, textarea")) return;
+  const isRead = gallery.key(event.keyCode, event.type === "keydown");
+  if (isRead && event.keyCode >= 32 && event.keyCode <= 40) event.preventDefault();
+}
+
 function point(event) {
   if (!event.isPrimary || (event.type === "pointermove" && !event.buttons)) return;
   if (event.type === "pointerdown") canvas.setPointerCapture(event.pointerId);
@@ -101,6 +116,7 @@ part("fullscreen").onclick = () => stage.requestFullscreen();
 part("test").onclick = () => testDevice(part).catch((error) => (part("results").close(), say(error.message)));
 part("results").onclose = () => act(() => {}, false);
 for (const type of ["pointerdown", "pointermove", "pointerup", "pointercancel"]) canvas.addEventListener(type, point);
+for (const type of ["keydown", "keyup"]) document.addEventListener(type, key);
 canvas.addEventListener("wheel", (event) => {
   act(() => gallery.scroll(-event.deltaY / (event.deltaMode ? 3 : 100)) && event.preventDefault());
 }, { passive: false });
@@ -117,4 +133,5 @@ load().then(() => {
   listScenes(part("scene"), JSON.parse(scenes()));
   start();
   followPixelRatio();
+  takeShaders(part, openOwn, say);
 }, (error) => say(`The program could not be loaded: ${error.message}`));

@@ -10,7 +10,7 @@ use super::options::{DeviceOption, SceneOptions, TimeLimit};
 use super::{Outcome, progress_bar, say, say_json};
 use crate::blame::{self, Blame};
 use crate::demos::ShaderFile;
-use crate::glsl::{self, Options, Report, Severity};
+use crate::glsl::{Finding, Location, Options, Problem, Report, Severity, Summary};
 use crate::host::files::{self, Output, ReportFile};
 use crate::host::terminal::warn;
 use crate::results::Envelope;
@@ -21,13 +21,13 @@ const READ: ReadFile = &|name| files::read(name);
 
 #[derive(Args)]
 pub struct Check {
-    /// Fragment shaders, or Lua files of Codea's
-    #[arg(value_name = "FILE", required = true)]
+    /// Fragment shaders, Shadertoy exports, Lua files of Codea's, or folders of those
+    #[arg(value_name = "FILE|DIR", required = true)]
     files: Vec<String>,
     /// Print JSON
     #[arg(long)]
     json: bool,
-    /// Write the rewritten fragment shader, as standalone GLSL ES 1.00
+    /// Write the rewritten fragment shader, as standalone GLSL ES 1.00; buffers' go beside it
     #[arg(long, value_name = "OUT")]
     emit: Option<PathBuf>,
     /// Write the vertex shader that goes with it
@@ -58,30 +58,50 @@ struct Checked {
 
 impl Check {
     pub fn execute(self) -> Result<Outcome> {
-        let mut work = Vec::new();
-        for file in &self.files {
-            let request = self.scene.request(file, settings::Path::Fast);
-            let shaders = files::load(file.as_ref(), |_, bytes| {
-                ShaderFile::within(bytes, &request.shader_request(), READ)
-            })?;
-            work.extend(shaders.into_iter().map(|shader| (request.clone(), shader)));
+        let (mut work, mut has_folder) = (Vec::new(), false);
+        for name in &self.files {
+            let Some(inside) = files::shaders_in(name)? else {
+                work.extend(self.open(name)?.into_iter().map(|shader| (name.clone(), Ok(shader))));
+                continue;
+            };
+            has_folder = true;
+            for file in inside {
+                // One bad file should not hide the rest of its folder.
+                match self.open(&file) {
+                    Ok(shaders) => {
+                        work.extend(shaders.into_iter().map(|it| (file.clone(), Ok(it))))
+                    }
+                    Err(error) => work.push((file, Err(error))),
+                }
+            }
         }
-        let emitted = self.emitted(&work)?;
+        if work.len() != 1 && (self.emit.is_some() || self.emit_vertex.is_some()) {
+            let why = "name one file and, if it holds several, its --scene";
+            return Err(Error::Input(format!(
+                "--emit takes one shader, not {}: {why}",
+                work.len()
+            )));
+        }
         let page = self.report.as_deref().map(|folder| ReportFile::Page.place_in(folder));
         let page = page.transpose()?;
         let gpu = self.scene.given.emulate.map(|_| self.device.open()).transpose()?;
 
         let mut results = Vec::new();
-        for (request, shader) in &work {
-            let checked = self.check(request, shader, gpu.as_ref(), &emitted)?;
+        for (file, shader) in work {
+            let checked = match shader {
+                Ok(shader) => self.check(&file, &shader, gpu.as_ref(), has_folder)?,
+                Err(error) => Checked::unreadable(file, &error),
+            };
             if !self.json {
-                print(&checked);
+                print(&checked, has_folder);
             }
             results.push(checked);
         }
         let identity = gpu.as_ref().map(|gpu| &gpu.capabilities().identity);
         if self.json {
             say_json(&Envelope::new("check", identity, json!({ "shaders": results })));
+        } else if has_folder {
+            say(Summary::of(results.iter().map(|checked| &checked.report)));
         }
         if let Some((page, identity)) = page.zip(identity) {
             let blamed = results.iter().filter_map(|it| Some((it.title(), it.emulation.as_ref()?)));
@@ -92,40 +112,78 @@ impl Check {
         Ok(Outcome::passed_if(!has_errors))
     }
 
-    /// Where the fragment and the vertex shader are to go.
-    fn emitted(&self, work: &[(Request, ShaderFile)]) -> Result<[Option<Output>; 2]> {
-        let output = |path: &PathBuf| {
-            if work.len() != 1 {
-                let why = "name one file and, if it holds several, its --scene";
-                return Err(Error::Input(format!(
-                    "--emit takes one shader, not {}: {why}",
-                    work.len()
-                )));
-            }
-            Output::new(path)
-        };
-        let [fragment, vertex] = [&self.emit, &self.emit_vertex].map(|it| it.as_ref().map(output));
-        Ok([fragment.transpose()?, vertex.transpose()?])
+    fn request(&self, file: &str) -> Request {
+        self.scene.request(file, settings::Path::Fast)
     }
 
+    fn open(&self, file: &str) -> Result<Vec<ShaderFile>> {
+        ShaderFile::open(&self.request(file).shader_request(), READ, |cause| {
+            Error::about(file, cause)
+        })
+    }
+
+    /// With `is_among_many`, a `--set` of what this shader lacks is meant for another.
     fn check(
         &self,
-        request: &Request,
+        file: &str,
         shader: &ShaderFile,
         gpu: Option<&Gpu>,
-        emitted: &[Option<Output>; 2],
+        is_among_many: bool,
     ) -> Result<Checked> {
-        let report = glsl::check(&shader.source());
-        let mut emulation = None;
-        let goes_on = gpu.is_some() || emitted.iter().any(Option::is_some);
-        if goes_on && report.dialect.is_some() {
-            let settings = request.check_for(&shader.scene()?, READ)?;
-            if let Some(shader) = &settings.scene.shader {
-                emit(&shader.filled(&settings.values), &settings, emitted)?;
-            }
-            emulation = gpu.map(|gpu| self.blame(gpu, &settings)).transpose()?;
+        let mut request = self.request(file);
+        let is_emitting = self.emit.is_some() || self.emit_vertex.is_some();
+        let scene = shader.scene().ok();
+        if is_among_many || gpu.is_none() && !is_emitting {
+            request.set.retain(|name, _| {
+                scene.iter().flat_map(|it| &it.parameters).any(|it| it.name == *name)
+            });
         }
-        Ok(Checked { file: request.demo.clone(), scene: shader.number(), report, emulation })
+        let settings = scene.map(|scene| request.check_for(&scene, READ)).transpose()?;
+        let values = settings.as_ref().map(|settings| settings.values.clone()).unwrap_or_default();
+        let report = shader.check(&values, &|name| request.set.contains_key(name));
+        let mut emulation = None;
+        if let Some(settings) = settings.filter(|_| report.dialect.is_some()) {
+            if is_emitting {
+                self.emit(&settings)?;
+            }
+            let can_draw = report.findings.iter().all(|it| it.kind != Problem::UnsupportedInput);
+            emulation =
+                gpu.filter(|_| can_draw).map(|gpu| self.blame(gpu, &settings)).transpose()?;
+        }
+        Ok(Checked { file: file.into(), scene: shader.number(), report, emulation })
+    }
+
+    /// A buffer's pass goes beside the picture's, with the buffer's name added to the file's.
+    fn emit(&self, settings: &Settings) -> Result<()> {
+        let Some(shader) = &settings.scene.shader else { return Ok(()) };
+        let options =
+            Options { floats: settings.floats(), emulate: settings.emulate, ..Options::default() };
+        let mut outputs = Vec::new();
+        for pass in shader.filled(&settings.values).standalone(&settings.values, &options)? {
+            for (path, text) in [(&self.emit, pass.fragment), (&self.emit_vertex, pass.vertex)] {
+                let Some(mut path) = path.clone() else { continue };
+                if let Some(buffer) = &pass.buffer {
+                    if path.starts_with("/dev") {
+                        return Err(Error::about(
+                            path.display(),
+                            "a shader with buffers needs a file for each",
+                        ));
+                    }
+                    let stem = path.file_stem().unwrap_or_default().display();
+                    let ending =
+                        path.extension().map_or(String::new(), |it| format!(".{}", it.display()));
+                    path.set_file_name(format!("{stem}-{buffer}{ending}"));
+                }
+                outputs.push((Output::new(path)?, text, pass.buffer.is_some()));
+            }
+        }
+        for (output, text, is_beside) in outputs {
+            output.write(text.as_bytes())?;
+            if is_beside {
+                warn(format_args!("wrote {}", output.path().display()));
+            }
+        }
+        Ok(())
     }
 
     fn blame(&self, gpu: &Gpu, settings: &Settings) -> Result<Blame> {
@@ -140,19 +198,17 @@ impl Check {
     }
 }
 
-fn emit(shader: &ShaderFile, settings: &Settings, outputs: &[Option<Output>; 2]) -> Result<()> {
-    let (source, floats) = (shader.source(), settings.floats());
-    let program = match settings.emulate {
-        None => glsl::standalone(&source, floats),
-        emulate => glsl::user(&source, &Options { floats, emulate, ..Options::default() }),
-    }?;
-    for (output, shader) in outputs.iter().zip([program.fragment, program.vertex]) {
-        output.as_ref().map(|output| output.write(shader.text.as_bytes())).transpose()?;
-    }
-    Ok(())
-}
-
 impl Checked {
+    fn unreadable(file: String, error: &Error) -> Self {
+        let start = Location { file: file.clone(), line: 1, column: 1 };
+        let message = error.to_string().replacen(&format!("{file}: "), "", 1);
+        let report = Report {
+            dialect: None,
+            findings: vec![Finding::new(Problem::Invalid, start, message)],
+        };
+        Self { file, scene: 1, report, emulation: None }
+    }
+
     fn title(&self) -> String {
         match self.scene {
             1 => self.file.clone(),
@@ -161,9 +217,10 @@ impl Checked {
     }
 }
 
-fn print(checked: &Checked) {
+/// With `is_brief`, only what stops the shader from running is spelled out.
+fn print(checked: &Checked, is_brief: bool) {
     let Report { dialect, findings } = &checked.report;
-    findings.iter().for_each(say);
+    findings.iter().filter(|finding| !is_brief || finding.kind.stops_it()).for_each(say);
     let count = |severity| {
         let count = findings.iter().filter(|finding| finding.severity == severity).count();
         format!("{count} {severity}{}", if count == 1 { "" } else { "s" })

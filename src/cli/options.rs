@@ -46,9 +46,10 @@ impl SceneOptions {
 /// Checks a request, reading the files that it names.
 pub fn check(request: &Request) -> Result<Settings> {
     let settings = request.check_with(&|name| files::read(name))?;
-    let placeholders = settings.scene.shader.iter().flat_map(|file| file.source().placeholders);
-    for (name, value) in placeholders.filter(|(name, _)| !request.set.contains_key(name)) {
-        warn(format_args!("taking ${{{name}}} to be {value}; --set {name}=NUMBER changes it"));
+    if let Some(file) = &settings.scene.shader {
+        file.remarks(&settings.values, &|name| request.set.contains_key(name))
+            .iter()
+            .for_each(warn);
     }
     Ok(settings)
 }

@@ -63,6 +63,12 @@ impl Run {
                 "--out uses no screen, so it takes none of the options for one".into(),
             ));
         }
+        if playlist::folder(&request)?.is_some() {
+            return Err(Error::about(
+                &self.demo,
+                "--out takes one shader, and this is a folder of them",
+            ));
+        }
         let settings = check(&request)?.with_fps(self.fps.unwrap_or(STEPS_PER_SECOND))?;
         if let Some(destination) = Destination::new(out)? {
             return self.film(&settings, &destination);
@@ -82,11 +88,12 @@ impl Run {
         draw: DrawStill,
     ) -> Result<()> {
         let Some(screen) = screen else {
-            let settings = check(request)?;
-            Output::check_fresh()?;
-            say(Output::save_fresh_png(&settings.scene.id(), &self.still(&settings, draw)?)?
-                .display());
-            return Ok(());
+            let Some(folder) = playlist::folder(request)? else { return self.save(request, draw) };
+            let save = |request: &Request| {
+                self.save(request, draw).map_err(|error| playlist::skip(request, &error))
+            };
+            let saved = folder.iter().filter(|request| save(request).is_ok()).count();
+            return if saved > 0 { Ok(()) } else { Err(playlist::nothing_in(request)) };
         };
         if self.device.device.is_some() {
             return Err(Error::Input(
@@ -102,6 +109,13 @@ impl Run {
             ..options.playback
         };
         screen.show(settings, options)
+    }
+
+    fn save(&self, request: &Request, draw: DrawStill) -> Result<()> {
+        let settings = check(request)?;
+        Output::check_fresh()?;
+        say(Output::save_fresh_png(&settings.scene.id(), &self.still(&settings, draw)?)?.display());
+        Ok(())
     }
 
     fn film(&self, settings: &Settings, destination: &Destination) -> Result<Outcome> {

@@ -16,9 +16,9 @@ use std::sync::LazyLock;
 pub use scene::Scene;
 pub(crate) use setup::Setup;
 pub use setup::{Path, Precision};
-pub use shader::{ShaderFile, ShaderRequest};
+pub use shader::{ShaderFile, ShaderRequest, Standalone};
 
-use crate::gl::{Gpu, Target};
+use crate::gl::{Gpu, Target, Texture};
 use crate::parameter::Parameter;
 use crate::pointer::Gesture;
 use crate::{Error, Picture, Pointer, Result, Texels};
@@ -66,6 +66,19 @@ pub(crate) trait Demo {
     fn remembers(&self, _: &Parameter) -> bool {
         false
     }
+
+    /// Takes a key, by its code in JavaScript. Returns whether the scene reads keys.
+    fn handle_key(&mut self, _code: u8, _is_down: bool) -> bool {
+        false
+    }
+
+    /// What it remembers on the GPU, by name, for the scene that is built in its place.
+    fn buffers(&self) -> Vec<(&str, &Texture)> {
+        Vec::new()
+    }
+
+    /// Carries on from the [`Self::buffers`] of the scene that it replaces.
+    fn inherit(&mut self, _earlier: &[(&str, &Texture)]) {}
 
     /// The simulation's cells as the original stores them, whatever the path.
     fn state(&self) -> Result<Option<Texels>> {

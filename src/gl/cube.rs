@@ -4,9 +4,10 @@ use std::rc::Rc;
 
 use glow::{HasContext, PixelUnpackData, RGBA, TEXTURE_CUBE_MAP, UNSIGNED_BYTE};
 
-use super::Gpu;
 use super::gpu::Driver;
-use crate::{Grid, Result, Size, Texels};
+use super::texture::set_sampling;
+use super::{Filter, Gpu, Sampling, Wrap};
+use crate::{Result, Size, Texels};
 
 pub struct CubeMap {
     driver: Rc<Driver>,
@@ -14,30 +15,30 @@ pub struct CubeMap {
 }
 
 impl CubeMap {
-    /// Has `texels` on every face, squeezed to a square; linear and clamped.
-    pub fn new(gpu: &Gpu, texels: &Texels) -> Result<Self> {
+    /// The side of the faces that this GPU gives pictures of `size`.
+    pub fn side_for(gpu: &Gpu, size: Size) -> u32 {
+        let most = unsafe { gpu.driver.gl().get_parameter_i32(glow::MAX_CUBE_MAP_TEXTURE_SIZE) };
+        let side = size.width.min(size.height).min(most as u32);
+        if gpu.repeats(Size::new(side, side)) { side } else { side.next_power_of_two() }
+    }
+
+    /// `faces` are +x, -x, +y, -y, +z and -z, or one for all six. They are squeezed to squares.
+    pub fn new(gpu: &Gpu, faces: &[Texels], filter: Filter) -> Result<Self> {
         let (driver, gl) = (gpu.driver.clone(), gpu.driver.gl());
-        let most = unsafe { gl.get_parameter_i32(glow::MAX_CUBE_MAP_TEXTURE_SIZE) };
-        let side = most.min(texels.size().width.min(texels.size().height) as i32);
-        let square = texels.stretched(Size::new(side as u32, side as u32));
-        // A face's first row is its top.
-        let face = Grid::from_fn(square.size(), |x, y| square[(x, side as u32 - 1 - y)]);
+        let side = Self::side_for(gpu, faces[0].size());
+        let squares =
+            Vec::from_iter(faces.iter().map(|face| face.stretched(Size::new(side, side))));
         let name = unsafe { gl.create_texture() }.map_err(|cause| driver.refusal(cause))?;
-        let cube = Self { driver, name };
+        let (cube, side) = (Self { driver, name }, side as i32);
+        let kinds = glow::TEXTURE_CUBE_MAP_POSITIVE_X..=glow::TEXTURE_CUBE_MAP_NEGATIVE_Z;
         unsafe {
             gl.bind_texture(TEXTURE_CUBE_MAP, Some(name));
-            for (parameter, value) in [
-                (glow::TEXTURE_MIN_FILTER, glow::LINEAR),
-                (glow::TEXTURE_WRAP_S, glow::CLAMP_TO_EDGE),
-                (glow::TEXTURE_WRAP_T, glow::CLAMP_TO_EDGE),
-            ] {
-                gl.tex_parameter_i32(TEXTURE_CUBE_MAP, parameter, value as i32);
-            }
-            for kind in glow::TEXTURE_CUBE_MAP_POSITIVE_X..=glow::TEXTURE_CUBE_MAP_NEGATIVE_Z {
+            for (kind, face) in kinds.zip(squares.iter().cycle()) {
                 let bytes = PixelUnpackData::Slice(Some(bytemuck::cast_slice(face.values())));
                 gl.tex_image_2d(kind, 0, RGBA as i32, side, side, 0, RGBA, UNSIGNED_BYTE, bytes);
             }
         }
+        set_sampling(gl, TEXTURE_CUBE_MAP, name, Sampling { filter, wrap: Wrap::Clamp });
         gpu.check().map(|()| cube)
     }
 }

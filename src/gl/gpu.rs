@@ -174,13 +174,15 @@ impl Gpu {
 
     /// Whether its shaders may use `extension`.
     pub(crate) fn offers(&self, extension: glsl::Extension) -> bool {
-        let gl = self.driver.gl();
-        let name = extension.to_string();
-        // WebGL names them without the prefix. Desktop GL lists none of ES's, but has derivatives.
-        [&name[..], &name["GL_".len()..]]
-            .iter()
-            .any(|&name| gl.supported_extensions().contains(name))
-            || !gl.version().is_embedded && extension == glsl::Extension::Derivatives
+        // Desktop GL lists none of ES's, but has derivatives.
+        self.lists(&extension.to_string())
+            || !self.driver.gl().version().is_embedded && extension == glsl::Extension::Derivatives
+    }
+
+    /// Whether the driver names this extension. WebGL leaves out the prefix.
+    pub(super) fn lists(&self, name: &str) -> bool {
+        let listed = self.driver.gl().supported_extensions();
+        listed.contains(name) || listed.contains(name.trim_start_matches("GL_"))
     }
 
     pub(crate) fn activity(&self) -> &Arc<Activity> {

@@ -11,6 +11,7 @@ mod cube;
 pub mod debug;
 mod draw;
 mod emulation;
+mod format;
 mod gpu;
 mod mesh;
 mod program;
@@ -25,6 +26,7 @@ pub use blit::Blit;
 pub use capabilities::{Capabilities, Identity, PerPrecision};
 pub use cube::CubeMap;
 pub use draw::{Draw, LoadOp};
+pub use format::Format;
 #[cfg(target_arch = "wasm32")]
 pub use gpu::AlwaysCurrent;
 pub use gpu::{Context, Gpu};

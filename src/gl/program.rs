@@ -238,6 +238,11 @@ impl Program {
         gpu.check().map(|()| program)
     }
 
+    /// Leaves out the trial of its first draw.
+    pub fn skip_trial(&self) {
+        self.trial.take();
+    }
+
     fn attach(&self, stage: u32, file: &str, source: &Shader) -> Result<()> {
         let gl = self.gpu.driver.gl();
         unsafe {

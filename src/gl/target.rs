@@ -2,7 +2,7 @@
 
 use glow::{FRAMEBUFFER, HasContext, PixelPackData, RENDERBUFFER};
 
-use super::{Gpu, Mesh, Program, ProgramDescriptor, Texture, Uniform};
+use super::{Format, Gpu, Mesh, Program, ProgramDescriptor, Texture, Uniform};
 use crate::{Grid, Result, Size, Texels};
 
 pub struct Target {
@@ -14,7 +14,21 @@ pub struct Target {
 impl Target {
     /// Its texels are undefined until something is drawn.
     pub fn new(gpu: &Gpu, size: Size) -> Result<Self> {
-        Self::around(Texture::allocate(gpu, size, None)?)
+        Self::around(Texture::allocate(gpu, size, Format::Bytes, None)?)
+    }
+
+    /// Transparent black. Only a target of bytes can be read back.
+    pub fn cleared(gpu: &Gpu, size: Size, format: Format) -> Result<Self> {
+        let target = Self::around(Texture::allocate(gpu, size, format, None)?)?;
+        let gl = gpu.driver.gl();
+        unsafe {
+            gl.bind_framebuffer(FRAMEBUFFER, Some(target.framebuffer));
+            gl.disable(glow::SCISSOR_TEST);
+            gl.color_mask(true, true, true, true);
+            gl.clear_color(0.0, 0.0, 0.0, 0.0);
+            gl.clear(glow::COLOR_BUFFER_BIT);
+        }
+        gpu.check().map(|()| target)
     }
 
     pub fn holding(gpu: &Gpu, texels: &Texels) -> Result<Self> {
@@ -139,6 +153,22 @@ impl PingPong {
         Ok(Self { current: Target::holding(gpu, start)?, next: Target::new(gpu, start.size())? })
     }
 
+    pub fn cleared(gpu: &Gpu, size: Size, format: Format) -> Result<Self> {
+        Ok(Self {
+            current: Target::cleared(gpu, size, format)?,
+            next: Target::cleared(gpu, size, format)?,
+        })
+    }
+
+    /// The state before the current one.
+    pub fn earlier(&self) -> &Target {
+        &self.next
+    }
+
+    pub fn swap(&mut self) {
+        std::mem::swap(&mut self.current, &mut self.next);
+    }
+
     pub fn current(&self) -> &Target {
         &self.current
     }
@@ -146,6 +176,6 @@ impl PingPong {
     /// Lets `step` draw the next state from the current one, and makes that current.
     pub fn advance(&mut self, step: impl FnOnce(&Texture, &Target)) {
         step(self.current.texture(), &self.next);
-        std::mem::swap(&mut self.current, &mut self.next);
+        self.swap();
     }
 }

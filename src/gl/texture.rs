@@ -1,11 +1,11 @@
-//! RGBA8 textures.
+//! Flat textures.
 
 use std::rc::Rc;
 
 use glow::{HasContext, PixelUnpackData, RGBA, TEXTURE_2D, UNSIGNED_BYTE};
 
-use super::Gpu;
 use super::gpu::Driver;
+use super::{Format, Gpu};
 use crate::glsl::{Filter, Sampling, Wrap};
 use crate::{Result, Size, Texels};
 
@@ -18,29 +18,29 @@ pub struct Texture {
 impl Texture {
     /// Holds `texels`; nearest and clamped.
     pub fn new(gpu: &Gpu, texels: &Texels) -> Result<Self> {
-        Self::allocate(gpu, texels.size(), Some(bytemuck::cast_slice(texels.values())))
+        Self::allocate(
+            gpu,
+            texels.size(),
+            Format::Bytes,
+            Some(bytemuck::cast_slice(texels.values())),
+        )
     }
 
-    pub(super) fn allocate(gpu: &Gpu, size: Size, bytes: Option<&[u8]>) -> Result<Self> {
+    pub(super) fn allocate(
+        gpu: &Gpu,
+        size: Size,
+        format: Format,
+        bytes: Option<&[u8]>,
+    ) -> Result<Self> {
         gpu.capabilities.check_size(size)?;
         let (driver, gl) = (gpu.driver.clone(), gpu.driver.gl());
         let name = unsafe { gl.create_texture() }.map_err(|cause| driver.refusal(cause))?;
         let texture = Self { driver, name, size };
         texture.set_sampling(Sampling::default());
         let (width, height) = (size.width as i32, size.height as i32);
-        let bytes = PixelUnpackData::Slice(bytes);
+        let (bytes, (internal, kind)) = (PixelUnpackData::Slice(bytes), format.encoding(gpu));
         unsafe {
-            gl.tex_image_2d(
-                TEXTURE_2D,
-                0,
-                RGBA as i32,
-                width,
-                height,
-                0,
-                RGBA,
-                UNSIGNED_BYTE,
-                bytes,
-            );
+            gl.tex_image_2d(TEXTURE_2D, 0, internal as i32, width, height, 0, RGBA, kind, bytes);
         }
         gpu.check()?;
         Ok(texture)
@@ -55,25 +55,10 @@ impl Texture {
         self.size
     }
 
-    /// ES 2.0 repeats only textures whose sides are powers of two; others are clamped.
+    /// Mipmaps are made now, from what it holds. For those, or to repeat, it must have a size that
+    /// the GPU [`repeats`](Gpu::repeats).
     pub fn set_sampling(&self, sampling: Sampling) {
-        let filter = match sampling.filter {
-            Filter::Nearest => glow::NEAREST,
-            Filter::Linear | Filter::Mipmap => glow::LINEAR,
-        };
-        let can_repeat = self.size.width.is_power_of_two() && self.size.height.is_power_of_two();
-        let wrap = match sampling.wrap {
-            Wrap::Repeat if can_repeat => glow::REPEAT,
-            _ => glow::CLAMP_TO_EDGE,
-        };
-        let gl = self.driver.gl();
-        unsafe {
-            gl.bind_texture(TEXTURE_2D, Some(self.name));
-            gl.tex_parameter_i32(TEXTURE_2D, glow::TEXTURE_MIN_FILTER, filter as i32);
-            gl.tex_parameter_i32(TEXTURE_2D, glow::TEXTURE_MAG_FILTER, filter as i32);
-            gl.tex_parameter_i32(TEXTURE_2D, glow::TEXTURE_WRAP_S, wrap as i32);
-            gl.tex_parameter_i32(TEXTURE_2D, glow::TEXTURE_WRAP_T, wrap as i32);
-        }
+        set_sampling(self.driver.gl(), TEXTURE_2D, self.name, sampling);
     }
 
     /// Replaces the rectangle whose bottom left is (`x`, `y`).
@@ -85,6 +70,28 @@ impl Texture {
         unsafe {
             gl.bind_texture(TEXTURE_2D, Some(self.name));
             gl.tex_sub_image_2d(TEXTURE_2D, 0, x, y, width, height, RGBA, UNSIGNED_BYTE, bytes);
+        }
+    }
+}
+
+pub(super) fn set_sampling(gl: &glow::Context, kind: u32, name: glow::Texture, sampling: Sampling) {
+    let (shrinking, growing) = match sampling.filter {
+        Filter::Nearest => (glow::NEAREST, glow::NEAREST),
+        Filter::Linear => (glow::LINEAR, glow::LINEAR),
+        Filter::Mipmap => (glow::LINEAR_MIPMAP_LINEAR, glow::LINEAR),
+    };
+    let wrap = match sampling.wrap {
+        Wrap::Repeat => glow::REPEAT,
+        Wrap::Clamp => glow::CLAMP_TO_EDGE,
+    };
+    unsafe {
+        gl.bind_texture(kind, Some(name));
+        gl.tex_parameter_i32(kind, glow::TEXTURE_MIN_FILTER, shrinking as i32);
+        gl.tex_parameter_i32(kind, glow::TEXTURE_MAG_FILTER, growing as i32);
+        gl.tex_parameter_i32(kind, glow::TEXTURE_WRAP_S, wrap as i32);
+        gl.tex_parameter_i32(kind, glow::TEXTURE_WRAP_T, wrap as i32);
+        if sampling.filter == Filter::Mipmap {
+            gl.generate_mipmap(kind);
         }
     }
 }

@@ -14,8 +14,13 @@ pub const COMPONENTS: usize = 1 << 18;
 pub const MEMBERS: usize = 256;
 /// Shaders in one Lua file.
 pub const PAIRS: usize = 256;
-/// Bytes in a name or a number, as in WebGL.
-pub const TOKEN_BYTES: usize = 256;
+/// Bytes in a name or a number, as in WebGL 2.
+pub const TOKEN_BYTES: usize = 1024;
 /// Operations and operands, once every call is inlined, as drivers do. It holds before and after
 /// lowering.
 pub const INLINED_OPERATIONS: usize = 2_000_000;
+/// The files that a shader includes, and the bytes in them all.
+pub const INCLUDED_FILES: usize = 1024;
+pub const INCLUDED_BYTES: usize = 8 << 20;
+/// Shaders in one export of Shadertoy's.
+pub const EXPORTED: usize = 4096;

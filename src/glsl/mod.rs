@@ -25,16 +25,17 @@ mod user;
 mod valid;
 
 pub use back::Shader;
-pub use check::{Finding, Report, check};
+pub use check::{Finding, Report, Summary, check};
 pub use embedded::{EmbeddedPair, embedded, embedded_pair};
 pub use emulate::{Declaration, Format, Profile};
 pub use front::placeholders::UNFILLED;
+pub use front::preprocess::{Included, included_paths};
 pub use options::{Extensions, Floats, Options};
 pub use problem::{Problem, Severity};
 pub use sampling::{Filter, Sampler, Sampling, Wrap};
-pub use source::{Error, Location, embedded_text};
+pub use source::{Error, Location, decode_text, embedded_text};
 pub use tree::{Element, Extension, Precision, Scalar};
 pub use user::{
-    Attribute, AttributeRole, Conventions, Dialect, MouseUnits, Role, SamplerContents, Uniform,
-    UserProgram, UserSource, standalone, user, user_lowering_only,
+    Attribute, AttributeRole, Conventions, Dialect, MouseUnits, Outline, Role, SamplerContents,
+    Uniform, UserProgram, UserSource, standalone, user, user_lowering_only,
 };

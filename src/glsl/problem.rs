@@ -26,6 +26,7 @@ pub enum Severity {
 #[strum(serialize_all = "kebab-case")]
 pub enum Problem {
     Invalid,
+    UnsupportedInput,
     GlobalInitialiser,
     MissingPrecision,
     MissingFunction,
@@ -45,17 +46,24 @@ pub enum Problem {
     Extension,
     ConstantRange,
     SineHash,
+    Unfed,
+    MissingMedia,
+    Silent,
 }
 
 impl Problem {
     pub fn severity(self) -> Severity {
         use Problem::*;
         match self {
-            Uninitialised | UnguardedHighp | Extension | ConstantRange | SineHash => {
-                Severity::Warning
-            }
+            Uninitialised | UnguardedHighp | Extension | ConstantRange | SineHash | Unfed
+            | MissingMedia | Silent => Severity::Warning,
             _ => Severity::Error,
         }
+    }
+
+    /// Whether `run` refuses the shader, on any GPU.
+    pub fn stops_it(self) -> bool {
+        matches!(self, Self::Invalid | Self::UnsupportedInput)
     }
 
     /// Whether `run` and `--emit` put it right.
@@ -69,6 +77,8 @@ impl Problem {
                 | NewerSyntax
                 | Placeholder
                 | UnmatchedVarying
+                | Loop
+                | Indexing
                 | Uninitialised
                 | UnguardedHighp
         )
@@ -79,6 +89,7 @@ impl Problem {
         match self {
             Invalid | MissingPrecision | MissingFunction | NewerSyntax | Placeholder
             | UnmatchedVarying => "every ES 2.0 driver",
+            UnsupportedInput | Unfed | MissingMedia | Silent => "this program, on every GPU",
             GlobalInitialiser => "Mesa, NVIDIA and other strict drivers",
             Loop | Indexing => "WebGL 1, and GPUs that unroll every loop",
             TooManyVaryings | TooManyUniforms | TooManySamplers | TooManyAttributes => {
@@ -98,6 +109,10 @@ impl Problem {
         use Problem::*;
         match self {
             Invalid => "correct the source; nothing after this place was checked",
+            UnsupportedInput => "give the channel a picture with --set",
+            Unfed => "give it a value with --set",
+            MissingMedia => "put the file in a folder, and name that with --media",
+            Silent => "the picture does not depend on it",
             GlobalInitialiser => "assign the value at the start of main",
             MissingPrecision => "begin with `precision mediump float;`",
             MissingFunction => "define a function that does the same",

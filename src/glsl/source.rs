@@ -113,6 +113,11 @@ pub fn decode(name: &str, bytes: &[u8]) -> Result<String, Error> {
         let message = format!("the file is larger than {} bytes", limits::SOURCE_BYTES);
         return Err(Error::in_file(name, message));
     }
+    Ok(decode_text(bytes))
+}
+
+/// As [`decode`], for text of any length.
+pub fn decode_text(bytes: &[u8]) -> String {
     // `Encoding::decode` would link the tables of every encoding, which the web build cannot afford.
     let (encoding, mark) = Encoding::for_bom(bytes).unwrap_or((UTF_8, 0));
     let bytes = &bytes[mark..];
@@ -123,5 +128,5 @@ pub fn decode(name: &str, bytes: &[u8]) -> Result<String, Error> {
         let units: Vec<_> = bytes.as_chunks().0.iter().copied().map(unit).collect();
         String::from_utf16_lossy(&units).into()
     };
-    Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
+    text.replace("\r\n", "\n").replace('\r', "\n")
 }

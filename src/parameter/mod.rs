@@ -13,7 +13,7 @@ use serde::Serialize;
 pub use self::numbers::Numbers;
 pub use self::pattern::Pattern;
 pub use self::values::Values;
-use crate::{Error, Picture, Result, picture};
+use crate::{Error, Picture, Result, Texels, picture};
 
 /// How the host reads a file that a request names.
 pub type ReadFile<'a> = &'a dyn Fn(&str) -> std::io::Result<Vec<u8>>;
@@ -62,6 +62,8 @@ pub enum Kind {
 pub enum FileKind {
     /// A PNG or JPEG.
     Picture,
+    /// A PNG or JPEG, with its alpha.
+    Texture,
     /// Life's cells: RLE, plain text or a picture.
     Pattern,
 }
@@ -94,6 +96,8 @@ pub enum Value {
     Word(&'static str),
     /// A file's name, and what it holds.
     Picture(String, #[serde(skip)] Arc<Picture>),
+    /// A file's name, and what it holds.
+    Texture(String, #[serde(skip)] Arc<Texels>),
     /// A file's name, and what it holds.
     Pattern(String, #[serde(skip)] Arc<Pattern>),
 }
@@ -179,6 +183,9 @@ impl FileKind {
     fn decode(self, name: &str, bytes: &[u8]) -> Result<Value> {
         match self {
             Self::Picture => Ok(Value::Picture(name.into(), picture::decode(name, bytes)?.into())),
+            Self::Texture => {
+                Ok(Value::Texture(name.into(), picture::decode_texels(name, bytes)?.into()))
+            }
             Self::Pattern => Ok(Value::Pattern(name.into(), Pattern::decode(name, bytes)?.into())),
         }
     }
@@ -207,7 +214,7 @@ impl fmt::Display for Value {
             Self::Numbers(all) => Vec::from_iter(all.iter().map(f64::to_string)).join(",").fmt(f),
             Self::Switch(on) => on.fmt(f),
             Self::Word(word) => word.fmt(f),
-            Self::Picture(name, _) | Self::Pattern(name, _) => name.fmt(f),
+            Self::Picture(name, _) | Self::Texture(name, _) | Self::Pattern(name, _) => name.fmt(f),
         }
     }
 }

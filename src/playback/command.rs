@@ -1,8 +1,9 @@
 //! What can be asked of a playback, by a key, a panel or a page.
 
 use super::Playback;
-use crate::Result;
+use super::scenes::checked;
 use crate::demos::Scene;
+use crate::{Request, Result};
 
 /// One thing that a user asks for.
 #[derive(Clone)]
@@ -21,6 +22,8 @@ pub enum Command {
     Demo(isize),
     /// Go to this scene.
     Show(&'static Scene),
+    /// Start what this asks for, from its first frame.
+    Open(Box<Request>),
     /// Choose the control after (1) or before (-1), for [`Command::Nudge`].
     Choose(isize),
     /// Change the chosen control by this many of its steps.
@@ -47,6 +50,14 @@ impl Playback {
             Command::Scene(by) => self.go_among_scenes(by)?,
             Command::Demo(by) => self.go_among_demos(by)?,
             Command::Show(scene) => self.go_to(&self.settings().for_scene(scene))?,
+            Command::Open(request) => {
+                let settings = checked(&request, host)?;
+                let is_same = settings.scene.id() == self.settings().scene.id();
+                self.go_to(&settings)?;
+                if is_same {
+                    self.execute(Command::Restart)?;
+                }
+            }
             Command::Choose(by) => {
                 let count = self.settings().controls().len() as isize;
                 let next = self.chosen.map_or(by.min(0), |chosen| chosen as isize + by);

@@ -65,27 +65,35 @@ impl Request {
     fn scene(&self, read: ReadFile) -> Result<Scene> {
         let name = &self.demo;
         if demos::scenes().iter().any(|scene| scene.demo == *name) {
-            if self.dialect.is_some() || self.vertex.is_some() {
+            if self.dialect.is_some() || self.vertex.is_some() || self.media.is_some() {
                 let why = format!(
-                    "--dialect and --vertex are for files; for one of that name write ./{name}"
+                    "--dialect, --vertex and --media are for files; for one of that name write ./{name}"
                 );
                 return Err(Error::Input(format!("{name} is a demo: {why}")));
             }
             return demos::find(name, self.scene.as_deref()).cloned();
         }
-        let bytes = read(name).map_err(|cause| {
+        let unreadable = |cause| {
             Error::Input(format!(
                 "{}. Nor is it a shader file that can be read: {cause}",
                 demos::no_demo(name)
             ))
-        })?;
-        ShaderFile::within(&bytes, &self.shader_request(), read)?[0].scene()
+        };
+        let request = self.shader_request();
+        let request = ShaderRequest { scene: request.scene.or(Some("1")), ..request };
+        ShaderFile::open(&request, read, unreadable)?[0].scene()
     }
 
     /// What it says of a shader file.
     pub(crate) fn shader_request(&self) -> ShaderRequest<'_> {
         let (scene, vertex) = (self.scene.as_deref(), self.vertex.as_deref());
-        ShaderRequest { name: &self.demo, scene, vertex, dialect: self.dialect }
+        ShaderRequest {
+            name: &self.demo,
+            scene,
+            vertex,
+            dialect: self.dialect,
+            media: self.media.as_deref(),
+        }
     }
 
     /// As [`Self::check_with`], where the scene has been found.
@@ -144,7 +152,7 @@ impl Settings {
     /// The shortest request that gives these settings.
     pub fn request(&self) -> Request {
         let changed = self.parameters().filter(|(parameter, value)| parameter.default != **value);
-        let source = self.scene.shader.as_ref().map(|file| file.source());
+        let source = self.scene.shader.as_ref().map(|file| file.request()).unwrap_or_default();
         Request {
             demo: self.scene.demo.clone(),
             scene: Some(self.scene.name.clone()),
@@ -160,8 +168,9 @@ impl Settings {
             path: self.path,
             precision: self.precision,
             emulate: self.emulate,
-            dialect: source.and_then(|source| source.dialect),
-            vertex: source.and_then(|source| source.vertex).map(|(name, _)| name.into()),
+            dialect: source.dialect,
+            vertex: source.vertex.map(String::from),
+            media: source.media.map(String::from),
         }
     }
 

@@ -20,7 +20,7 @@ pub struct Request {
     /// A demo's name, or else that of a shader file
     #[arg(skip)]
     pub demo: String,
-    /// Which scene of the demo; in a Lua file, which shader, from 1
+    /// Which scene of the demo; in a Lua file or an export, which shader, from 1
     #[arg(long, value_name = "NAME")]
     pub scene: Option<String>,
     /// The size in points
@@ -59,6 +59,10 @@ pub struct Request {
     /// The vertex shader that goes with a shader file
     #[arg(long, value_name = "FILE")]
     pub vertex: Option<String>,
+    /// The folder that holds the pictures of a Shadertoy export
+    #[arg(long, value_name = "DIR")]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub media: Option<String>,
 }
 
 impl Request {

@@ -3,20 +3,20 @@
 use retro_gles::{Picture, picture};
 
 use crate::support::desktop::{Desktop, wait_for};
-use crate::support::{Sandbox, finish};
+use crate::support::{Ran, Sandbox, finish};
 
-const RED: [u8; 3] = [255, 0, 0];
-const GREEN: [u8; 3] = [0, 255, 0];
-const BLUE: [u8; 3] = [0, 0, 255];
-const WHITE: [u8; 3] = [255; 3];
+pub const RED: [u8; 3] = [255, 0, 0];
+pub const GREEN: [u8; 3] = [0, 255, 0];
+pub const BLUE: [u8; 3] = [0, 0, 255];
+pub const WHITE: [u8; 3] = [255; 3];
 
 /// A shader with these declarations, whose `main` gives this colour.
-fn painting(declarations: &str, colour: &str) -> String {
+pub fn painting(declarations: &str, colour: &str) -> String {
     format!("{declarations}\nvoid main() {{ gl_FragColor = vec4({colour}); }}\n")
 }
 
 #[track_caller]
-fn drawn(sandbox: &Sandbox, shader: &str, options: &str) -> Picture {
+pub fn drawn(sandbox: &Sandbox, shader: &str, options: &str) -> Picture {
     sandbox.write("a.frag", shader);
     sandbox.run(&format!("run a.frag --size 8x4 {options} --out a.png")).expect(0, &[]);
     sandbox.picture("a.png")
@@ -24,16 +24,34 @@ fn drawn(sandbox: &Sandbox, shader: &str, options: &str) -> Picture {
 
 /// Asserts that `condition` is true at every pixel.
 #[track_caller]
-fn assert_holds(declarations: &str, condition: &str, options: &str) {
+pub fn assert_holds(declarations: &str, condition: &str, options: &str) {
     let picture = drawn(&Sandbox::new(), &painting(declarations, condition), options);
     assert!(picture.pixels().all(|pixel| pixel.0 == WHITE), "{condition}");
 }
 
-fn flat(colour: [u8; 3]) -> Picture {
+/// A Shadertoy shader of this colour at the pixel `p`.
+pub fn toy(colour: &str) -> String {
+    format!("void mainImage(out vec4 c, vec2 p) {{ c = vec4({colour}); }}")
+}
+
+/// Draws `name` at 8×4 on a driver that lacks these extensions, and returns the top left pixel.
+#[track_caller]
+pub fn corner_without(extensions: &[&str], sandbox: &Sandbox, name_and_options: &str) -> [u8; 3] {
+    run_without(extensions, sandbox, name_and_options).expect(0, &[]);
+    sandbox.picture("a.png")[(0, 0)].0
+}
+
+pub fn run_without(extensions: &[&str], sandbox: &Sandbox, name_and_options: &str) -> Ran {
+    let hidden = Vec::from_iter(extensions.iter().map(|name| format!("-GL_{name}"))).join(" ");
+    let mut command = sandbox.command(&format!("run {name_and_options} --size 8x4 --out a.png"));
+    finish(command.env("MESA_EXTENSION_OVERRIDE", hidden))
+}
+
+pub fn flat(colour: [u8; 3]) -> Picture {
     Picture::from_pixel(200, 100, colour.into())
 }
 
-fn quarters(width: u32, height: u32) -> Picture {
+pub fn quarters(width: u32, height: u32) -> Picture {
     let colour =
         |x, y| [[RED, GREEN], [BLUE, WHITE]][(2 * y / height) as usize][(2 * x / width) as usize];
     Picture::from_fn(width, height, |x, y| colour(x, y).into())
@@ -100,7 +118,7 @@ fn set_reaches_a_uniform_of_any_type() {
 }
 
 #[test]
-fn a_notebooks_blanks_are_filled_with_constants() {
+fn a_notebooks_placeholders_are_filled_with_constants() {
     let declarations = "const float radius = ${radius}; // ${unused}";
     assert_holds(
         declarations,
@@ -120,7 +138,6 @@ fn a_notebooks_blanks_are_filled_with_constants() {
 fn a_sampler_takes_a_picture_or_noise() {
     let sandbox = Sandbox::new();
     sandbox.write("p.png", picture::encode_png(&quarters(8, 4)));
-    let toy = |body: &str| format!("void mainImage(out vec4 c, vec2 p) {{ c = {body}; }}");
     // Two pictures along, since Shadertoy's repeat.
     let lookup = toy("texture(iChannel1, p / iChannelResolution[1].xy + 2.)");
     assert!(drawn(&sandbox, &lookup, "--set iChannel1=p.png") == quarters(8, 4));

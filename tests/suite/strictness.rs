@@ -73,6 +73,7 @@ fn every_gl_call_and_constant_is_in_es_2() {
     let allowed = [
         &["version", "supported_extensions"][..], // glow's own parses of GL_VERSION and GL_EXTENSIONS
         &["bind_vertex_array", "create_vertex_array"], // sent only to desktop GL
+        &["RGBA32F", "RGBA16F", "HALF_FLOAT"],    // float buffers, on a driver that is past ES 2.0
         &["CONTEXT_LOST"],                        // KHR_robustness
         // KHR_debug, once the driver has said that it has it
         &["supports_debug", "debug_message_callback", "debug_message_insert", "DEBUG_OUTPUT"],

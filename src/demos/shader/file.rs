@@ -1,33 +1,50 @@
 //! A user's shader as it was read, and the scene that it makes.
 
+use std::cell::RefCell;
 use std::sync::Arc;
 
+use super::graph::{self, Graph, Text};
 use super::{Shader, parameters};
 use crate::demos::Scene;
 use crate::demos::scene::Original;
-use crate::glsl::{self, Declaration, Dialect, Options, Role, UNFILLED, UserSource};
+use crate::glsl::{
+    self, Declaration, Dialect, Included, Options, Outline, Role, UNFILLED, UserProgram,
+    UserSource, limits,
+};
 use crate::parameter::{ReadFile, Value, Values};
 use crate::{Error, Result, Size};
 
 const DEFAULT_SIZE: Size = Size::new(1024, 768);
-const MOST_PARAMETERS: usize = 1024;
+const MOST_UNIFORMS: usize = 1024;
 
-/// One shader of a user's: a fragment shader, with or without its vertex shader.
+/// One shader of a user's, with all of its passes and the files that they need.
 #[derive(Clone, Debug, PartialEq)]
 pub struct ShaderFile {
-    fragment: Text,
+    /// The file or folder that the user named.
+    name: String,
+    pub(super) graph: Arc<Graph>,
     vertex: Option<Text>,
+    includes: Arc<[Included]>,
+    /// As the user gave it.
     dialect: Option<Dialect>,
-    pair: usize,
+    /// That, or else the one that all of its passes have.
+    known_dialect: Option<Dialect>,
+    media: Option<String>,
+    /// Which of its file's shaders it is, from 0.
+    index: usize,
+    is_lua: bool,
+    /// Every file that was read for it.
+    files: Vec<String>,
     /// Each `${name}`, once a scene has been made, with its value.
-    placeholders: Vec<(String, f32)>,
-    /// The one declaration that is emulated, if not all are.
-    pub(super) lowering_only: Option<Declaration>,
+    pub(super) placeholders: Vec<(String, f32)>,
+    /// The one declaration that is emulated, and its pass, if not all are.
+    pub(super) lowering_only: Option<(usize, Declaration)>,
 }
 
 /// What a request says of a shader file.
+#[derive(Default)]
 pub struct ShaderRequest<'a> {
-    /// The file.
+    /// The file, or a folder of Shadertoy's tabs.
     pub name: &'a str,
     /// Which of its shaders, from 1.
     pub scene: Option<&'a str>,
@@ -35,54 +52,122 @@ pub struct ShaderRequest<'a> {
     pub vertex: Option<&'a str>,
     /// The host that it was written for.
     pub dialect: Option<Dialect>,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-struct Text {
-    name: String,
-    bytes: Arc<[u8]>,
-}
-
-impl Text {
-    fn read(name: &str, read: ReadFile) -> Result<Self> {
-        let bytes = read(name).map_err(|cause| Error::about(name, cause))?;
-        Ok(Self { name: name.into(), bytes: bytes.into() })
-    }
+    /// The folder that holds an export's pictures.
+    pub media: Option<&'a str>,
 }
 
 impl ShaderFile {
-    /// The shaders in `bytes`, the file that `request` names: the one that its
-    /// scene numbers, or else all. There is at least one, and only a Lua file holds more.
-    pub fn within(bytes: &[u8], request: &ShaderRequest, read: ReadFile) -> Result<Vec<Self>> {
-        let first = Self {
-            fragment: Text { name: request.name.into(), bytes: bytes.into() },
-            vertex: request.vertex.map(|name| Text::read(name, read)).transpose()?,
+    /// The shaders in what `request` names: the one that its scene numbers, or else all. There is at
+    /// least one. `unreadable` makes the error for a name that is neither a file nor a folder of tabs.
+    pub fn open(
+        request: &ShaderRequest,
+        read: ReadFile,
+        unreadable: impl Fn(std::io::Error) -> Error,
+    ) -> Result<Vec<Self>> {
+        let files = RefCell::new(Vec::new());
+        let read: ReadFile =
+            &|name| read(name).inspect(|_| files.borrow_mut().push(name.to_owned()));
+        let vertex = request.vertex.map(|name| Text::read(name, read)).transpose()?;
+        let new = |index, graph: Graph, known_dialect| Self {
+            name: request.name.into(),
+            graph: graph.into(),
+            vertex: vertex.clone(),
+            includes: Arc::default(),
             dialect: request.dialect,
-            pair: 0,
+            known_dialect: request.dialect.or(known_dialect),
+            media: request.media.map(String::from),
+            index,
+            is_lua: false,
+            files: Vec::new(),
             placeholders: Vec::new(),
             lowering_only: None,
         };
-        let count = first.source().pairs();
-        let mut all: Vec<_> = (0..count).map(|pair| Self { pair, ..first.clone() }).collect();
-        if let Some(name) = request.scene {
-            all.retain(|shader| shader.number().to_string() == name);
-            if all.is_empty() {
-                let why = format!("no scene '{name}': it holds {count}, numbered from 1");
-                return Err(Error::about(request.name, why));
+        let mut all = Vec::new();
+        match read(request.name)
+            .map(|bytes| Text { name: request.name.into(), bytes: bytes.into() })
+        {
+            Ok(text) if graph::is_export(&text) => {
+                for (index, graph) in chosen(graph::exported(&text, request.media, read)?, request)?
+                {
+                    all.push(new(index, graph()?, Some(Dialect::Shadertoy)));
+                }
+            }
+            Ok(text) => {
+                let count = UserSource::new(&text.name, &text.bytes).pairs();
+                let first = new(0, Graph::single(text), None).with_files(read)?;
+                for (index, ()) in chosen(vec![(); count], request)? {
+                    all.push(Self { index, is_lua: count > 1, ..first.clone() });
+                }
+            }
+            Err(cause) => {
+                let graph =
+                    graph::from_folder(request.name, read).ok_or_else(|| unreadable(cause))?;
+                chosen(vec![()], request)?;
+                all.push(new(0, graph, Some(Dialect::Shadertoy)).with_files(read)?);
             }
         }
-        Ok(all)
+        let files = files.take();
+        Ok(all.into_iter().map(|shader| Self { files: files.clone(), ..shader }).collect())
     }
 
-    /// What [`glsl`] takes.
-    pub fn source(&self) -> UserSource<'_> {
-        UserSource {
-            dialect: self.dialect,
-            vertex: self.vertex.as_ref().map(|text| (&*text.name, &*text.bytes)),
-            pair: self.pair,
-            placeholders: &self.placeholders,
-            ..UserSource::new(&self.fragment.name, &self.fragment.bytes)
+    /// Whether the folder holds one shader, as a file for each of Shadertoy's tabs.
+    pub fn is_folder_of_tabs(name: &str, read: ReadFile) -> bool {
+        graph::from_folder(name, read).is_some()
+    }
+
+    /// With the files that its text names, and the passes that its macros make.
+    fn with_files(mut self, read: ReadFile) -> Result<Self> {
+        let texts = self
+            .graph
+            .passes
+            .iter()
+            .map(|pass| &pass.text)
+            .chain(&self.graph.common)
+            .chain(&self.vertex);
+        self.includes =
+            read_includes(texts, read).map_err(|why| Error::about(&self.name, why))?.into();
+        // A shader with no outline fails to compile, and says why then.
+        if let (0, Ok(outline)) = (self.graph.image(), Outline::of(&self.source_of(0))) {
+            graph::split_by_macros(Arc::make_mut(&mut self.graph), &outline);
+            self.known_dialect = Some(outline.dialect);
         }
+        graph::wire_by_pragmas(Arc::make_mut(&mut self.graph), read)?;
+        Ok(self)
+    }
+
+    /// The request that names it, but for its scene.
+    pub fn request(&self) -> ShaderRequest<'_> {
+        let (vertex, media) = (self.vertex.as_ref().map(|text| &*text.name), self.media.as_deref());
+        ShaderRequest { name: &self.name, scene: None, vertex, dialect: self.dialect, media }
+    }
+
+    pub(super) fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// What [`glsl`] takes for each pass, in the order of drawing.
+    pub fn sources(&self) -> impl Iterator<Item = UserSource<'_>> {
+        (0..self.graph.passes.len()).map(|pass| self.source_of(pass))
+    }
+
+    pub(super) fn source_of(&self, pass: usize) -> UserSource<'_> {
+        let pass = &self.graph.passes[pass];
+        UserSource {
+            dialect: self.known_dialect,
+            vertex: self.vertex.as_ref().map(Text::named),
+            common: self.graph.common.as_ref().map(Text::named),
+            includes: &self.includes,
+            pair: if self.is_lua { self.index } else { 0 },
+            placeholders: &self.placeholders,
+            define: pass.define.as_deref(),
+            output: pass.output,
+            ..UserSource::new(&pass.text.name, &pass.text.bytes)
+        }
+    }
+
+    /// Each pass, for a device that lacks nothing.
+    pub(super) fn programs(&self) -> Result<Vec<UserProgram>, glsl::Error> {
+        self.sources().map(|source| glsl::user(&source, &Options::default())).collect()
     }
 
     /// With these values for its placeholders.
@@ -96,51 +181,93 @@ impl ShaderFile {
         file
     }
 
-    /// With emulation rounding only this declaration, which shows the harm that it does alone.
-    pub fn lowering_only(&self, declaration: &Declaration) -> Self {
-        Self { lowering_only: Some(declaration.clone()), ..self.clone() }
+    /// With emulation rounding only this declaration of one pass, which shows the harm that it does
+    /// alone.
+    pub fn lowering_only(&self, pass: usize, declaration: &Declaration) -> Self {
+        Self { lowering_only: Some((pass, declaration.clone())), ..self.clone() }
     }
 
     /// Which of its file's shaders it is, from 1. That is also its scene's name.
     pub fn number(&self) -> usize {
-        self.pair + 1
+        self.index + 1
     }
 
     /// The files that it came from.
     pub fn names(&self) -> impl Iterator<Item = &str> {
-        [&self.fragment].into_iter().chain(&self.vertex).map(|text| &*text.name)
+        self.files.iter().map(String::as_str)
     }
 
     /// A scene whose parameters are the shader's uniforms. Fails if the shader cannot be read.
     pub fn scene(&self) -> Result<Scene> {
-        let program = glsl::user(&self.source(), &Options::default())?;
-        let original = Original {
-            demo: &self.fragment.name,
-            credit: &self.fragment.name,
-            size: DEFAULT_SIZE,
-            random_draws: 0,
-        };
-        let about = format!("A shader in the {} dialect", program.dialect);
-        let placeholders =
-            program.placeholders.iter().map(|name| (name.clone(), UNFILLED)).collect();
+        let programs = self.programs()?;
+        let uniforms = || programs.iter().flat_map(|program| &program.uniforms);
+        let count =
+            |it: &glsl::Uniform| it.array_length.filter(|_| it.ty.is_sampler()).unwrap_or(1);
+        if programs.iter().any(|it| it.uniforms.iter().map(count).sum::<usize>() > MOST_UNIFORMS) {
+            let why = format!("it has more than {MOST_UNIFORMS} uniforms, samplers and fields");
+            return Err(Error::about(&self.name, why));
+        }
+        let original =
+            Original { demo: &self.name, credit: &self.name, size: DEFAULT_SIZE, random_draws: 0 };
+        let about = format!("A shader in the {} dialect", programs[0].dialect);
+        let mut placeholders = Vec::from_iter(
+            programs.iter().flat_map(|it| &it.placeholders).map(|name| (name.clone(), UNFILLED)),
+        );
+        placeholders.sort_by(|one, other| one.0.cmp(&other.0));
+        placeholders.dedup();
         let file = Self { placeholders, ..self.clone() };
         let shader = Some(file.clone());
         let scene = original.scene(&self.number().to_string(), &about, move |gpu, setup| {
             Ok(Box::new(Shader::new(gpu, setup, &file.filled(&setup.values))?))
         });
         // Any sampler may be set to the previous frame.
-        let animated = program.uniforms.iter().any(|uniform| {
+        let animated = uniforms().any(|uniform| {
             uniform.ty == glsl::Element::Sampler2D
                 || matches!(
                     uniform.role,
                     Some(Role::Time | Role::Frame | Role::Date | Role::Mouse(_))
                 )
         });
-        let parameters = parameters::of(&program);
-        if parameters.len() > MOST_PARAMETERS {
-            let why = format!("it has more than {MOST_PARAMETERS} uniforms, samplers and fields");
-            return Err(Error::about(&self.fragment.name, why));
-        }
-        Ok(Scene { animated, parameters, shader, ..scene })
+        Ok(Scene { animated, parameters: parameters::of(&self.graph, &programs), shader, ..scene })
     }
+}
+
+/// Those of a file's shaders that the request asks for, each with its index.
+fn chosen<T>(all: Vec<T>, request: &ShaderRequest) -> Result<Vec<(usize, T)>> {
+    let (count, mut all) = (all.len(), Vec::from_iter(all.into_iter().enumerate()));
+    if let Some(name) = request.scene {
+        all.retain(|(index, _)| (index + 1).to_string() == name);
+        if all.is_empty() {
+            let why = format!("no scene '{name}': it holds {count}, numbered from 1");
+            return Err(Error::about(request.name, why));
+        }
+    }
+    Ok(all)
+}
+
+/// All that these texts include, and all that those include. A file that cannot be read is an error
+/// only if its `#include` is in a branch that is taken.
+fn read_includes<'a>(
+    texts: impl Iterator<Item = &'a Text>,
+    read: ReadFile,
+) -> Result<Vec<Included>, String> {
+    let mut pending =
+        Vec::from_iter(texts.flat_map(|text| glsl::included_paths(&text.name, &text.bytes)));
+    let (mut found, mut bytes) = (Vec::<Included>::new(), 0);
+    while let Some(path) = pending.pop() {
+        if found.iter().any(|file| file.path == path) {
+            continue;
+        }
+        let contents = read(&path).map_err(|cause| cause.to_string());
+        if let Ok(contents) = &contents {
+            pending.extend(glsl::included_paths(&path, contents));
+            bytes += contents.len();
+        }
+        found.push(Included { path, contents });
+        if found.len() > limits::INCLUDED_FILES || bytes > limits::INCLUDED_BYTES {
+            let (files, mebibytes) = (limits::INCLUDED_FILES, limits::INCLUDED_BYTES >> 20);
+            return Err(format!("it includes more than {files} files or {mebibytes} MiB"));
+        }
+    }
+    Ok(found)
 }

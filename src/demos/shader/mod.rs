@@ -1,163 +1,195 @@
 //! A user's own shader, run as the host that it was written for would run it.
+//!
+//! A [`ShaderFile`] holds what was read, as a graph of passes. [`Shader`] is that graph on a GPU.
 
+mod advice;
+mod buffers;
+mod channels;
 mod feed;
 mod file;
+mod graph;
+mod keyboard;
 mod parameters;
+mod pass;
+mod patterns;
+mod standalone;
+mod textures;
 
 pub use file::{ShaderFile, ShaderRequest};
+pub use standalone::Standalone;
 
-use self::feed::Feeds;
-use self::parameters::{Corners, START};
+use self::buffers::{Buffers, Copier};
+use self::graph::Input;
+use self::keyboard::Keyboard;
+use self::parameters::START;
+use self::pass::{Draft, Pass};
+use self::patterns::Pattern;
+use self::textures::Live;
 use super::{Demo, Frame, Setup, check_state_size};
-use crate::gl::{
-    Blit, Draw, Gpu, LoadOp, Mesh, PingPong, Program, ProgramDescriptor, Target, Texture,
-};
-use crate::glsl::{self, Attribute, AttributeRole, Floats, UserProgram};
-use crate::parameter::Parameter;
-use crate::{Error, Grid, Pointer, Result, Size, Texels};
-
-/// A texture fetch takes about as long as this many scalar operations.
-const OPERATIONS_PER_FETCH: f64 = 16.0;
-const BACKGROUND: [f32; 4] = [0.0, 0.0, 0.0, 1.0];
+use crate::gl::{Blit, Filter, Format, Gpu, PingPong, Sampling, Target, Texture};
+use crate::glsl::Floats;
+use crate::parameter::{Parameter, Value};
+use crate::{Pointer, Result, Size, Texels};
 
 struct Shader {
-    pass: Pass,
-    /// A single texel, unless the shader reads its previous frame.
-    frames: PingPong,
-    /// Whether `frames` holds a frame, and not just what comes before the first.
+    /// None for a pass that the picture does not depend on.
+    passes: Vec<Option<Pass>>,
+    names: Vec<String>,
+    buffers: Buffers,
+    keyboard: Option<Keyboard>,
+    /// Whether all that it remembers is its picture, in bytes.
+    is_cellular: bool,
+    /// Whether the buffers hold a frame, and not just what comes before the first.
     has_frame: bool,
+    copier: Copier,
     show: Blit,
-}
-
-struct Pass {
-    program: Program,
-    rectangle: Mesh,
-    how: Draw,
-    feeds: Feeds,
 }
 
 impl Shader {
     fn new(gpu: &Gpu, setup: &Setup, file: &ShaderFile) -> Result<Self> {
-        let (source, options) = (file.source(), gpu.shader_options());
-        let prepared = match &file.lowering_only {
-            Some(declaration) => glsl::user_lowering_only(&source, &options, declaration),
-            None => glsl::user(&source, &options),
-        }?;
-        let pass = Pass::new(gpu, setup, source.name, &prepared)?;
-        let one = Size::new(1, 1);
-        let size = if pass.feeds.reads_previous() { setup.pixels() } else { one };
-        let start = feed::texels(setup, &START).unwrap_or_else(|| Grid::filled(one, [0; 4]));
-        let frames = PingPong::new(gpu, &start.stretched(size))?;
+        let (graph, image) = (&file.graph, file.graph.image());
+        let drafts = needed_passes(gpu, setup, file)?;
+        let bindings = || drafts.iter().flatten().flat_map(|draft| &draft.bindings);
+        let dialect = drafts[image].as_ref().expect("the picture is needed").dialect();
+        let (mut buffers, mut shapes) = (Vec::new(), Vec::new());
+        for (index, shape) in buffers::shapes(gpu, setup, graph, dialect).into_iter().enumerate() {
+            let is_read = bindings().any(|binding| binding.buffer() == Some(index));
+            buffers.push(is_read.then(|| buffers::allocate(gpu, file.name(), shape)).transpose()?);
+            shapes.push((shape.0, shape.1.filter(|_| is_read).unwrap_or(Format::Bytes)));
+        }
+        let has_keyboard = bindings().any(|it| it.input == Input::Keyboard && it.uniform.is_read);
+        let finish =
+            |draft: Option<Draft>| draft.map(|it| it.finish(gpu, setup, file, &shapes)).transpose();
+        let exact = gpu.emulating(None)?.with_floats(Floats::High);
+        let shader = Self {
+            passes: drafts.into_iter().map(finish).collect::<Result<_>>()?,
+            names: graph.passes.iter().map(|pass| pass.name.clone()).collect(),
+            is_cellular: image == 0 && buffers[image].is_some() && shapes[image].1 == Format::Bytes,
+            buffers: Buffers(buffers),
+            keyboard: has_keyboard.then(|| Keyboard::new(gpu)).transpose()?,
+            has_frame: false,
+            copier: Copier::new(&exact)?,
+            show: Blit::new(&exact)?,
+        };
+        shader.seed(gpu, setup)?;
 
-        // Many drivers compile at the first draw, so only this shows that the shader is good.
-        let trial = Target::new(gpu, one)?;
+        // Many drivers compile at the first draw, so only this shows that the shaders are good.
         let first = Frame { index: 0, time: setup.time, pointer: Pointer::default() };
-        pass.draw(&first, frames.current().texture(), &trial);
-        trial.read()?;
-        let show = Blit::new(&gpu.emulating(None)?.with_floats(Floats::High))?;
-        Ok(Self { pass, frames, has_frame: false, show })
+        for (index, &(_, format)) in shapes.iter().enumerate() {
+            shader.draw_pass(index, &first, &Target::cleared(gpu, Size::new(1, 1), format)?);
+            gpu.finish()?;
+        }
+        Ok(shader)
     }
+
+    /// Fills the picture's buffer with what comes before the first frame.
+    fn seed(&self, gpu: &Gpu, setup: &Setup) -> Result<()> {
+        let Some(buffer) = self.picture() else { return Ok(()) };
+        let start = match (setup.values.get(&START), setup.values.choice(&START)) {
+            (Value::Texture(_, texels), _) => texels.stretched(buffer.current().size()),
+            (_, None | Some(Pattern::Clear)) => return Ok(()),
+            (_, Some(pattern)) => pattern.texels().stretched(buffer.current().size()),
+        };
+        self.copier.copy(&Texture::new(gpu, &start)?, buffer.current(), Filter::Nearest);
+        Ok(())
+    }
+
+    /// The buffer of the pass that is shown, if anything reads it back.
+    fn picture(&self) -> Option<&PingPong> {
+        self.buffers.0.last()?.as_ref()
+    }
+
+    fn draw_pass(&self, reader: usize, frame: &Frame, target: &Target) {
+        let live = Live {
+            buffers: &self.buffers,
+            keyboard: self.keyboard.as_ref(),
+            copier: &self.copier,
+            reader,
+        };
+        if let Some(pass) = &self.passes[reader] {
+            pass.draw(frame, &live, target);
+        }
+    }
+}
+
+/// The picture's pass, and those that it reads, and so on.
+fn needed_passes(gpu: &Gpu, setup: &Setup, file: &ShaderFile) -> Result<Vec<Option<Draft>>> {
+    let mut drafts = Vec::from_iter(file.graph.passes.iter().map(|_| None));
+    let mut pending = vec![file.graph.image()];
+    while let Some(index) = pending.pop() {
+        if drafts[index].is_none() {
+            let draft: &Draft = drafts[index].insert(Draft::new(gpu, setup, file, index)?);
+            pending.extend(draft.bindings.iter().filter_map(|binding| binding.buffer()));
+        }
+    }
+    Ok(drafts)
 }
 
 impl Demo for Shader {
     fn step(&mut self, frame: &Frame) {
-        if self.pass.feeds.reads_previous() {
-            self.frames.advance(|previous, next| self.pass.draw(frame, previous, next));
-            self.has_frame = true;
+        self.keyboard.iter_mut().for_each(Keyboard::begin_frame);
+        for index in 0..self.passes.len() {
+            if let Some(buffer) = &self.buffers.0[index] {
+                self.draw_pass(index, frame, buffer.earlier());
+            }
+            self.buffers.0[index].iter_mut().for_each(PingPong::swap);
         }
+        self.has_frame = true;
     }
 
     fn draw(&self, frame: &Frame, target: &Target) {
-        let latest = self.frames.current().texture();
-        match self.has_frame {
-            true => self.show.copy(latest, target),
-            false => self.pass.draw(frame, latest, target),
+        match self.picture().filter(|_| self.has_frame) {
+            Some(buffer) => {
+                buffer.current().texture().set_sampling(Sampling::default());
+                self.show.copy(buffer.current().texture(), target);
+            }
+            None => self.draw_pass(self.passes.len() - 1, frame, target),
         }
     }
 
     fn tune(&mut self, setup: &Setup) {
-        self.pass.feeds.tune(setup);
+        self.passes.iter_mut().flatten().for_each(|pass| pass.feeds.setup = setup.clone());
     }
 
     fn remembers(&self, _: &Parameter) -> bool {
-        self.pass.feeds.reads_previous()
+        self.buffers.0.iter().any(Option::is_some)
+    }
+
+    fn handle_key(&mut self, code: u8, is_down: bool) -> bool {
+        self.keyboard.as_mut().map(|keyboard| keyboard.handle(code, is_down)).is_some()
+    }
+
+    fn buffers(&self) -> Vec<(&str, &Texture)> {
+        let held = self.names.iter().zip(&self.buffers.0).filter(|_| self.has_frame);
+        held.filter_map(|(name, buffer)| Some((&**name, buffer.as_ref()?.current().texture())))
+            .collect()
+    }
+
+    fn inherit(&mut self, earlier: &[(&str, &Texture)]) {
+        // An edit may have added a buffer, or taken one away.
+        for (name, buffer) in self.names.iter().zip(&self.buffers.0) {
+            if let (Some(buffer), Some((_, texture))) =
+                (buffer, earlier.iter().find(|it| it.0 == name))
+            {
+                self.copier.copy(texture, buffer.current(), Filter::Nearest);
+                self.has_frame = true;
+            }
+        }
     }
 
     fn state(&self) -> Result<Option<Texels>> {
-        self.has_frame.then(|| self.frames.current().read()).transpose()
+        self.picture()
+            .filter(|_| self.is_cellular && self.has_frame)
+            .map(|it| it.current().read())
+            .transpose()
     }
 
     fn restore(&mut self, state: &Texels) -> Result<()> {
-        // An edit may have taken the feedback away.
-        if self.pass.feeds.reads_previous() {
-            check_state_size(state, self.frames.current().size())?;
-            self.frames.current().texture().write((0, 0), state);
+        if let Some(buffer) = self.picture().filter(|_| self.is_cellular) {
+            check_state_size(state, buffer.current().size())?;
+            buffer.current().texture().write((0, 0), state);
             self.has_frame = true;
         }
         Ok(())
     }
-}
-
-impl Pass {
-    fn new(gpu: &Gpu, setup: &Setup, file: &str, prepared: &UserProgram) -> Result<Self> {
-        let UserProgram { vertex, fragment, .. } = prepared;
-        let mut attributes = prepared.attributes.clone();
-        attributes.retain(parameters::is_fed);
-        if let Some(missing) = prepared.extensions.iter().find(|name| !gpu.offers(**name)) {
-            return Err(Error::Unsupported(format!(
-                "{file} needs {missing}, which this GPU lacks"
-            )));
-        }
-        let feeds = Feeds::new(gpu, setup, prepared)?;
-        let (uniforms, names) =
-            (feeds.names(), Vec::from_iter(attributes.iter().map(|it| &*it.output_name)));
-        let mut descriptor = ProgramDescriptor::new(file, file)
-            .attributes(&names)
-            .uniforms(&uniforms)
-            .cost((prepared.cost / OPERATIONS_PER_FETCH).ceil() as u32);
-        let mut how = Draw::default();
-        if prepared.dialect.conventions().blends {
-            (descriptor, how.load) = (descriptor.blending(), LoadOp::Clear(BACKGROUND));
-        } else if prepared.may_leave_pixels {
-            how.load = LoadOp::Clear([0.0; 4]);
-        }
-        let program =
-            Program::link(gpu, &descriptor, vertex, fragment).map_err(|error| match error {
-                // The shader is the user's input, whoever refuses it.
-                Error::Unsupported(why) => Error::Input(why),
-                other => other,
-            })?;
-        Ok(Self { program, rectangle: rectangle(gpu, setup, &attributes)?, how, feeds })
-    }
-
-    fn draw(&self, frame: &Frame, previous: &Texture, target: &Target) {
-        self.feeds.with_inputs(frame, previous, |inputs| {
-            self.program.draw_with(self.how, &self.rectangle, target, inputs)
-        });
-    }
-}
-
-fn rectangle(gpu: &Gpu, setup: &Setup, attributes: &[Attribute]) -> Result<Mesh> {
-    let [width, height] = setup.size.floats();
-    let value = |attribute: &Attribute, [x, y]: [f32; 2]| {
-        let corners = match attribute.role {
-            Some(AttributeRole::Colour) => return [1.0; 4],
-            Some(AttributeRole::Normal) => return [0.0, 0.0, 1.0, 1.0],
-            Some(AttributeRole::Corner) => Some(Corners::Corner),
-            Some(AttributeRole::Position) => Some(Corners::Points),
-            None => setup.values.choice(&parameters::for_attribute(attribute)),
-        };
-        let [x, y] = match corners {
-            Some(Corners::Corner) => [x, y],
-            Some(Corners::Clip) => [2.0 * x - 1.0, 2.0 * y - 1.0],
-            Some(Corners::Points) => [x * width, y * height],
-            Some(Corners::Zero) | None => [0.0; 2],
-        };
-        [x, y, 0.0, 1.0]
-    };
-    let vertices: Vec<_> = [[0.0, 0.0], [1.0, 0.0], [0.0, 1.0], [1.0, 1.0]]
-        .into_iter()
-        .flat_map(|corner| attributes.iter().flat_map(move |attribute| value(attribute, corner)))
-        .collect();
-    Mesh::new(gpu, &vec![4; attributes.len()], &vertices, &[0, 1, 2, 2, 1, 3])
 }

@@ -1,26 +1,21 @@
 //! A shader's uniforms and attributes, as parameters.
 
-use strum::{EnumString, IntoStaticStr, VariantNames};
+use std::collections::HashSet;
 
-use crate::glsl::{
-    Attribute, Conventions, Element, Role, SamplerContents, Scalar, UNFILLED, Uniform, UserProgram,
-};
+use strum::{EnumString, VariantNames};
+
+use super::graph::{BUFFERS, Graph, PassKind};
+use crate::glsl::{Attribute, Element, Role, Scalar, UNFILLED, Uniform, UserProgram};
 use crate::parameter::{Change, FileKind, Kind, Numbers, Parameter, Value};
 
-/// What a sampler shows, unless it is a picture.
-#[derive(Clone, Copy, PartialEq, EnumString, IntoStaticStr, VariantNames)]
-#[strum(serialize_all = "lowercase")]
-pub enum Contents {
-    Previous,
-    Noise,
-    Card,
-    Black,
-    White,
-    Clear,
-}
-
-/// All but the previous frame.
-const STILL_CONTENTS: &[&str] = Contents::VARIANTS.split_at(1).1;
+/// What the file or its host says.
+const AUTO: &str = "auto";
+/// What a sampler may show, besides a picture. Each kind of sampler takes a part of the list.
+const CONTENTS: &[&str] = &[
+    AUTO, "noise", "card", "black", "white", "clear", "previous", "keyboard", BUFFERS[0],
+    BUFFERS[1], BUFFERS[2], BUFFERS[3],
+];
+const STILL_CONTENTS: usize = 6;
 
 /// What an attribute of no known name holds at the rectangle's corners.
 #[derive(Clone, Copy, PartialEq, EnumString, VariantNames)]
@@ -38,23 +33,68 @@ pub enum Corners {
 pub const START: Parameter = Parameter::new(
     "start-from",
     "what `previous` shows before the first frame",
-    Kind::Choice { options: STILL_CONTENTS, file: Some(FileKind::Picture) },
+    Kind::Choice {
+        options: CONTENTS.split_at(STILL_CONTENTS).0.split_at(1).1,
+        file: Some(FileKind::Texture),
+    },
     Value::Word("clear"),
     Change::Restarts,
 );
 
-/// The shader's placeholders and its own uniforms come first, then those that the host sets.
-pub fn of(program: &UserProgram) -> Vec<Parameter> {
-    let (mut uniforms, conventions) = (uniforms(program), program.dialect.conventions());
-    uniforms.sort_by_key(|uniform| (uniform.role.is_some(), !uniform.ty.is_sampler()));
-    let attributes = program.attributes.iter().filter(|it| is_fed(it) && it.role.is_none());
-    let start = uniforms.iter().any(|uniform| uniform.ty == Element::Sampler2D).then_some(START);
-    let uniforms = uniforms.iter().map(|uniform| for_uniform(uniform, &conventions));
-    let placeholders = program.placeholders.iter().map(|name| for_placeholder(name));
-    placeholders.chain(uniforms).chain(start).chain(attributes.map(for_attribute)).collect()
+pub const BUFFER_FORMAT: Parameter = Parameter::new(
+    "buffer-format",
+    "what buffers hold where their host's hold floats",
+    Kind::Choice { options: &[AUTO, "floats", "halves", "bytes"], file: None },
+    Value::Word(AUTO),
+    Change::Restarts,
+);
+
+pub struct SamplerParameters {
+    pub contents: Parameter,
+    pub filter: Parameter,
+    pub wrap: Parameter,
+    pub flip: Parameter,
 }
 
-/// The program's uniforms, with each sampler of an array on its own.
+/// For one program a pass. Placeholders and the shader's own uniforms come first, then those that
+/// the host sets, then how pictures are sampled.
+pub fn of(graph: &Graph, programs: &[UserProgram]) -> Vec<Parameter> {
+    let (mut own, mut hosts, mut details) = (Vec::new(), Vec::new(), Vec::new());
+    for (pass, program) in programs.iter().enumerate().rev() {
+        own.extend(program.placeholders.iter().map(|name| for_placeholder(name)));
+        let mut uniforms = uniforms(program);
+        uniforms.sort_by_key(|uniform| !uniform.ty.is_sampler());
+        for uniform in &uniforms {
+            let list = if uniform.role.is_some() { &mut hosts } else { &mut own };
+            if uniform.ty.is_sampler() {
+                let SamplerParameters { contents, filter, wrap, flip } =
+                    for_sampler(graph, pass, uniform);
+                list.push(contents);
+                details.extend([filter, wrap, flip]);
+            } else {
+                list.push(for_numbers(uniform));
+            }
+        }
+        hosts.extend(
+            uniforms.iter().any(|uniform| uniform.ty == Element::Sampler2D).then_some(START),
+        );
+        hosts.extend(
+            program
+                .attributes
+                .iter()
+                .filter(|it| is_fed(it) && it.role.is_none())
+                .map(for_attribute),
+        );
+    }
+    let has_floats =
+        programs.len() > 1 || programs[0].dialect.conventions().keeps_floats && !details.is_empty();
+    details.extend(has_floats.then_some(BUFFER_FORMAT));
+    let (mut all, mut seen) = ([own, hosts, details].concat(), HashSet::new());
+    all.retain(|parameter| seen.insert(parameter.name.clone()));
+    all
+}
+
+/// The uniforms that the program's author knows of, with each sampler of an array on its own.
 pub fn uniforms(program: &UserProgram) -> Vec<Uniform> {
     let apart = |uniform: &Uniform| match uniform.array_length {
         Some(length) if uniform.ty.is_sampler() => (0..length)
@@ -67,25 +107,61 @@ pub fn uniforms(program: &UserProgram) -> Vec<Uniform> {
             .collect(),
         _ => vec![uniform.clone()],
     };
-    program.uniforms.iter().flat_map(apart).collect()
+    program
+        .uniforms
+        .iter()
+        .filter(|it| !it.role.as_ref().is_some_and(Role::is_added))
+        .flat_map(apart)
+        .collect()
 }
 
-pub fn for_uniform(uniform: &Uniform, conventions: &Conventions) -> Parameter {
+/// Each of Shadertoy's buffers has channels of its own, which are set as `buffer-a.iChannel0`.
+pub fn for_sampler(graph: &Graph, pass: usize, uniform: &Uniform) -> SamplerParameters {
+    let name = match &graph.passes[pass] {
+        pass if pass.kind == PassKind::ShadertoyBuffer => format!("{}.{}", pass.name, uniform.name),
+        _ => uniform.name.clone(),
+    };
+    let choice = |ending: &str, about: &str, options, file| Parameter {
+        name: format!("{name}{ending}").into(),
+        about: about.to_owned().into(),
+        kind: Kind::Choice { options, file },
+        default: Value::Word(AUTO),
+        change: Change::Recompiles,
+    };
+    let last_buffer = CONTENTS.iter().rposition(|word| graph.input_named(word, pass).is_some());
+    let count = if uniform.ty == Element::SamplerCube {
+        STILL_CONTENTS
+    } else {
+        last_buffer.unwrap_or(0) + 1
+    };
+    SamplerParameters {
+        contents: choice(
+            "",
+            &format!("uniform {}", uniform.ty),
+            &CONTENTS[..count],
+            Some(FileKind::Texture),
+        ),
+        filter: choice(
+            "-filter",
+            "how it is filtered",
+            &[AUTO, "nearest", "linear", "mipmap"],
+            None,
+        ),
+        wrap: choice("-wrap", "what lies past its edges", &[AUTO, "clamp", "repeat"], None),
+        flip: choice(
+            "-flip",
+            "whether a picture's top row is at 1",
+            &[AUTO, "true", "false"],
+            None,
+        ),
+    }
+}
+
+pub fn for_numbers(uniform: &Uniform) -> Parameter {
     let Uniform { name, ty, array_length, role, .. } = uniform;
-    let (kind, default, change) = match ty {
-        Element::Sampler2D | Element::SamplerCube => {
-            let contents = match conventions.samplers {
-                _ if *role == Some(Role::Previous) => Contents::Previous,
-                SamplerContents::Card => Contents::Card,
-                SamplerContents::Black | SamplerContents::Previous => Contents::Black,
-            };
-            let is_flat = *ty == Element::Sampler2D;
-            let options = if is_flat { Contents::VARIANTS } else { STILL_CONTENTS };
-            let kind = Kind::Choice { options, file: Some(FileKind::Picture) };
-            (kind, Value::Word(contents.into()), Change::Recompiles)
-        }
+    let (kind, default) = match ty {
         Element::Vector(Scalar::Bool, 1) if array_length.is_none() => {
-            (Kind::Switch, Value::Switch(false), Change::Live)
+            (Kind::Switch, Value::Switch(false))
         }
         _ => {
             let numbers = Numbers {
@@ -94,12 +170,12 @@ pub fn for_uniform(uniform: &Uniform, conventions: &Conventions) -> Parameter {
                 groups: array_length.unwrap_or(1),
                 has_auto: role.is_some(),
             };
-            (Kind::Numbers(numbers), numbers.default(), Change::Live)
+            (Kind::Numbers(numbers), numbers.default())
         }
     };
     let length = array_length.map_or(String::new(), |length| format!("[{length}]"));
     let about = format!("uniform {ty}{length}").into();
-    Parameter { name: name.clone().into(), about, kind, default, change }
+    Parameter { name: name.clone().into(), about, kind, default, change: Change::Live }
 }
 
 /// A matrix would take several of a mesh's places, so it is left as GL's constant.

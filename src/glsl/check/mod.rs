@@ -2,12 +2,14 @@
 
 mod lints;
 mod packing;
+mod summary;
 mod unset;
 
 use std::collections::HashSet;
 use std::fmt;
 
 use serde::Serialize;
+pub use summary::Summary;
 
 use super::options::{Extensions, Options};
 use super::problem::{Note, Problem, Severity};
@@ -31,7 +33,7 @@ pub struct Finding {
 }
 
 impl Finding {
-    fn new(kind: Problem, location: Location, message: String) -> Self {
+    pub fn new(kind: Problem, location: Location, message: String) -> Self {
         let (severity, affects, cure, rewritten) =
             (kind.severity(), kind.affects(), kind.cure(), kind.is_rewritten());
         Self { location, severity, kind, message, affects, cure, rewritten }
@@ -100,11 +102,8 @@ fn findings(mut module: Module) -> Vec<Finding> {
     let mut seen = HashSet::new();
     notes.retain(|note| {
         // One statement cures every missing precision, so the first stands for them all.
-        let line = if note.problem == Problem::MissingPrecision {
-            0
-        } else {
-            module.sources.line(note.span)
-        };
+        let is_first_only = note.problem == Problem::MissingPrecision;
+        let line = (!is_first_only).then(|| (note.span.file, module.sources.line(note.span)));
         seen.insert((note.problem, line))
     });
     notes

@@ -7,10 +7,8 @@ use serde::Serialize;
 
 pub use profile::{Format, Profile};
 
-use super::source::{Fallible, Location, Span};
-use super::tree::{
-    Module, Op, Origin, Precision, Type, Usage, VariableId, precision, visit_expressions,
-};
+use super::source::{Fallible, Location};
+use super::tree::{Module, Origin, Precision, Type, Usage, VariableId, precision};
 
 /// A float or sampler of the fragment shader that can be lowered alone: a variable, a parameter,
 /// a field, a function's result, or one of the `gl_` variables, which are placed at their first use.
@@ -42,7 +40,7 @@ pub fn declarations(module: &Module, profile: Profile) -> Vec<Declaration> {
         let is_real =
             Type::from(variable.ty.element).is_float() || variable.ty.element.is_sampler();
         let span =
-            || if variable.origin == Origin::User { variable.span } else { first_use(module, id) };
+            || if variable.origin == Origin::User { variable.span } else { module.first_use(id) };
         let is_given = variable.origin == Origin::Language || variable.storage.is_interface();
         (is_real && (variable.origin == Origin::User || is_given)).then(|| Declaration {
             name: variable.name.to_string(),
@@ -52,19 +50,6 @@ pub fn declarations(module: &Module, profile: Profile) -> Vec<Declaration> {
         })
     };
     (0..module.variables.len()).filter(|&id| matters[id]).filter_map(describe).collect()
-}
-
-/// In the user's own text, or else that text's entry point.
-fn first_use(module: &Module, id: VariableId) -> Span {
-    let (entry, mut first) = (module.entry_span(), None);
-    for block in module.blocks() {
-        visit_expressions(block, &mut |expr| {
-            if expr.op == Op::Variable(id) && expr.span.file == entry.file {
-                first.get_or_insert(expr.span);
-            }
-        });
-    }
-    first.unwrap_or(entry)
 }
 
 /// With `only`, all is exact but that declaration and the statements that give it its value.

@@ -6,7 +6,7 @@ use super::Analyser;
 use super::types::UNSIZED;
 use crate::glsl::problem::Problem;
 use crate::glsl::source::{Fallible, Span};
-use crate::glsl::tree::{Builtin, Element, Expr, Extension, FunctionId, Op, Stage, Type};
+use crate::glsl::tree::{Builtin, Element, Expr, Extension, FunctionId, Op, Origin, Stage, Type};
 
 fn types_of(arguments: &[Expr]) -> Vec<Type> {
     arguments.iter().map(|argument| argument.ty).collect()
@@ -70,6 +70,12 @@ impl Analyser<'_> {
     fn call_named(&mut self, name: &str, mut arguments: Vec<Expr>, span: Span) -> Fallible<Expr> {
         let written = types_of(&arguments);
         if let Some(call) = self.call_exactly(name, &mut arguments, span)? {
+            let samplers = call.operands.iter().filter(|it| it.ty.element == Element::Sampler2D);
+            self.flat_samplers
+                .extend(samplers.filter(|_| name != "textureSize").filter_map(Expr::root));
+            return Ok(call);
+        }
+        if let Some(call) = self.call_with_cube(name, &arguments, span)? {
             return Ok(call);
         }
         let takes = |parameter: Type, argument: &Type| {
@@ -95,6 +101,30 @@ impl Analyser<'_> {
             None => span
                 .refuse(format!("`{name}` is not a function of GLSL ES, nor one declared above")),
         }
+    }
+
+    /// A host's channel is a cube map if that is how the shader first uses it.
+    fn call_with_cube(
+        &mut self,
+        name: &str,
+        arguments: &[Expr],
+        span: Span,
+    ) -> Fallible<Option<Expr>> {
+        for (at, argument) in arguments.iter().enumerate() {
+            if let Op::Variable(id) = argument.op
+                && argument.ty == Element::Sampler2D.into()
+                && self.module.variables[id].origin == Origin::Host
+                && !self.flat_samplers.contains(&id)
+            {
+                let mut retyped = arguments.to_vec();
+                retyped[at].ty = Element::SamplerCube.into();
+                if let Some(call) = self.call_exactly(name, &mut retyped, span)? {
+                    self.module.variables[id].ty = Element::SamplerCube.into();
+                    return Ok(Some(call));
+                }
+            }
+        }
+        Ok(None)
     }
 
     /// The shader's own functions come first, so an older one may define `round` or `inverse`.

@@ -123,7 +123,9 @@ impl Analyser<'_> {
 
     /// The `location` in a `layout`. Only an output's matters: attributes are bound by name.
     fn location(&mut self, layout: &ast::LayoutQualifier) -> Fallible<u8> {
-        self.module.note(Problem::NewerSyntax, span_of(layout), "GLSL ES 1.00 has no `layout`");
+        if self.origin != Origin::Host {
+            self.module.note(Problem::NewerSyntax, span_of(layout), "GLSL ES 1.00 has no `layout`");
+        }
         for id in &layout.ids {
             if let ast::LayoutQualifierSpecData::Identifier(name, Some(value)) = &**id
                 && name.0 == "location"

@@ -15,6 +15,8 @@ mod scopes;
 mod statements;
 mod types;
 
+use std::collections::HashSet;
+
 use glsl_lang::ast;
 pub use helpers::{import, import_calling, import_named, type_macros};
 use parse::{parse, span_of};
@@ -23,7 +25,9 @@ use scopes::{Scopes, Symbol};
 
 use super::options::Options;
 use super::source::{Fallible, Span};
-use super::tree::{Element, FunctionId, Module, Origin, Precision, Stage, Type, precision};
+use super::tree::{
+    Element, FunctionId, Module, Origin, Precision, Stage, Type, VariableId, precision,
+};
 use super::valid;
 
 /// Resolves scopes and types, and gives each declaration its precision.
@@ -36,6 +40,8 @@ pub struct Analyser<'a> {
     loop_depth: usize,
     switch_depth: usize,
     components: usize,
+    /// The samplers that have been used as flat textures, and so cannot be cube maps.
+    flat_samplers: HashSet<VariableId>,
 }
 
 impl<'a> Analyser<'a> {
@@ -57,6 +63,7 @@ impl<'a> Analyser<'a> {
             loop_depth: 0,
             switch_depth: 0,
             components: 0,
+            flat_samplers: HashSet::new(),
         }
     }
 
@@ -103,6 +110,13 @@ impl<'a> Analyser<'a> {
             }
         }
         Ok(())
+    }
+
+    /// Makes `name` another name for one of the `gl_` variables.
+    pub fn alias(&mut self, name: &str, of: &str) {
+        if let Some(id) = self.module.language_variable(of) {
+            self.scopes.add(&name.into(), Symbol::Variable(id));
+        }
     }
 
     pub fn declares(&self, name: &str) -> bool {

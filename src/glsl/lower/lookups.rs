@@ -17,6 +17,10 @@ use crate::glsl::tree::{
 /// A bias that takes any lookup to the largest level.
 const FULL_DETAIL: f64 = -100.0;
 
+/// How the added uniforms' names begin. The sampler's name follows.
+pub const SIZE_OF: &str = "rg_size_of_";
+pub const TEXELS_OF: &str = "rg_texels_of_";
+
 /// What the lowered lookups need of the host, by the name of the sampler.
 #[derive(Default)]
 pub struct Textures {
@@ -217,10 +221,8 @@ impl Site<'_> {
         if !self.textures.only_fetched.contains(&name)
             && !matches!(self.sampler, Sampler::Shader(_))
         {
-            let purpose = format!("{}_texels", self.module.stage);
-            let add =
-                || self.module.add_helper_global(&purpose, sampler.ty, Storage::Uniform, self.span);
-            sampler = self.textures.unfiltered.entry(name).or_insert_with(add).clone();
+            let add = || add_uniform(self.module, TEXELS_OF, &name, sampler.ty, self.span);
+            sampler = self.textures.unfiltered.entry(name.clone()).or_insert_with(add).clone();
         }
         let effects = Vec::from_iter(level.may_have_effect().then_some(level));
         Ok(self.helper("fetch", vec![sampler, texel, size])?.after(effects))
@@ -232,18 +234,28 @@ impl Site<'_> {
     }
 
     fn size(&mut self) -> Fallible<Expr> {
-        let (name, purpose) = (self.name()?, format!("{}_size", self.module.stage));
-        let add = || {
-            self.module.add_helper_global(&purpose, Type::floats(2), Storage::Uniform, self.span)
-        };
-        Ok(self.textures.sizes.entry(name).or_insert_with(add).clone())
+        let name = self.name()?;
+        let add = || add_uniform(self.module, SIZE_OF, &name, Type::floats(2), self.span);
+        Ok(self.textures.sizes.entry(name.clone()).or_insert_with(add).clone())
     }
 
     fn helper(&mut self, name: &str, arguments: Vec<Expr>) -> Fallible<Expr> {
-        let file = if name.ends_with("at_level") { "levels" } else { "lookups" };
+        let file = if name.ends_with("_at_level") { "levels" } else { "lookups" };
         let function = import_named(self.module, &format!("builtins/{file}.glsl"), name, &[])?;
         Ok(self.module.call(function, arguments, self.span))
     }
+}
+
+/// Named for its sampler where that makes a valid name, so that another host can tell what it is.
+fn add_uniform(module: &mut Module, prefix: &str, sampler: &str, ty: Type, span: Span) -> Expr {
+    let id = module.variables.len();
+    let uniform = module.add_helper_global(&module.stage.to_string(), ty, Storage::Uniform, span);
+    let name = format!("{prefix}{sampler}");
+    if !name.contains(['[', '.']) && !name.contains("__") {
+        let variable = &mut module.variables[id];
+        (variable.name, variable.output_name) = (name.as_str().into(), name.into());
+    }
+    uniform
 }
 
 fn look_up(builtin: Builtin, sampler: Expr, place: Expr, extras: Vec<Expr>) -> Expr {

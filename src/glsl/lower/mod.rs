@@ -24,7 +24,7 @@ mod walk;
 mod widen;
 mod zero;
 
-pub use lookups::Textures;
+pub use lookups::{SIZE_OF, TEXELS_OF, Textures};
 pub use names::distinct_names;
 pub use outputs::choose_output;
 pub use widen::{Colour, widen};

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::{
     Action, Builtin, Element, Expr, Function, FunctionId, Op, Origin, Precision, Stage, Statement,
-    Storage, Struct, Type, Variable, VariableId, names,
+    Storage, Struct, Type, Variable, VariableId, names, visit_expressions,
 };
 use crate::glsl::problem::{Note, Problem};
 use crate::glsl::source::{Sources, Span};
@@ -145,6 +145,21 @@ impl Module {
         own.rfind(|function| function.origin == Origin::User)
             .unwrap_or(self.signature(self.written_main))
             .span
+    }
+
+    /// Where the user's own code first names a variable, or else that code's entry point.
+    pub fn first_use(&self, id: VariableId) -> Span {
+        let is_users = |function: &FunctionId| self.signature(*function).origin == Origin::User;
+        let bodies = (0..self.functions.len()).filter(is_users).map(|function| self.body(function));
+        let mut first = None;
+        for block in [&self.globals[..]].into_iter().chain(bodies) {
+            visit_expressions(block, &mut |expr| {
+                if expr.op == Op::Variable(id) {
+                    first.get_or_insert(expr.span);
+                }
+            });
+        }
+        first.unwrap_or_else(|| self.entry_span())
     }
 
     pub fn body(&self, function: FunctionId) -> &[Statement] {

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::glsl::lower::{SIZE_OF, TEXELS_OF};
 use crate::glsl::sampling::{Filter, Wrap};
 use crate::glsl::tree::{Element, Type};
 
@@ -28,7 +29,7 @@ pub enum Dialect {
     GlslSandbox,
     /// twigl's classic mode.
     Twigl,
-    /// twigl's one-letter names.
+    /// twigl's one-letter names: its geek, geeker and geekest modes.
     #[serde(rename = "twigl-geek")]
     #[strum(serialize = "twigl-geek")]
     TwiglGeek,
@@ -73,12 +74,18 @@ pub enum Role {
     Channel(u8),
     /// For each of the channels 0 to 3: width, height, 1.
     ChannelResolutions,
-    /// The width and height of what is bound to the sampler with this name.
+    /// The width and height of what is bound to the sampler with this name; 0 if nothing is.
+    ResolutionOf(String),
+    /// The same for a lowered lookup, which takes nothing to be one texel.
     SizeOf(String),
     /// What is bound to the sampler with this name, but nearest and clamped.
     TexelsOf(String),
     /// From points, with the origin at the bottom left, to clip space.
     ModelViewProjection,
+    /// Pixels a point.
+    PixelDensity,
+    /// These numbers, and then zeros.
+    Constant(&'static [f32]),
 }
 
 /// What a sampler shows until the user sets it.
@@ -97,13 +104,15 @@ pub struct Conventions {
     pub first_frame: u32,
     /// If set, time is this much a frame, whatever the clock says.
     pub time_per_frame: Option<f64>,
+    /// For pictures. A frame that is read back has no mipmaps, and is clamped.
     pub filter: Filter,
-    /// For pictures. The previous frame is always clamped.
     pub wrap: Wrap,
     pub samplers: SamplerContents,
     /// Whether the host blends the output over a cleared background by its alpha. Otherwise alpha
     /// is kept for the next frame, and ignored when the picture is shown.
     pub blends: bool,
+    /// Whether the previous frame is kept in floats.
+    pub keeps_floats: bool,
 }
 
 impl Dialect {
@@ -116,14 +125,18 @@ impl Dialect {
             wrap: Wrap::Clamp,
             samplers: SamplerContents::Black,
             blends: false,
+            keeps_floats: false,
         };
         let feedback = Conventions { samplers: SamplerContents::Previous, ..plain };
         match self {
-            Self::Shadertoy | Self::GlslViewer => Conventions { wrap: Wrap::Repeat, ..plain },
+            Self::Shadertoy => Conventions { filter: Filter::Mipmap, wrap: Wrap::Repeat, ..plain },
+            Self::GlslViewer => Conventions { wrap: Wrap::Repeat, blends: true, ..plain },
             Self::GlslSandbox => {
                 Conventions { mouse_start: [0.5; 2], filter: Filter::Nearest, ..feedback }
             }
-            Self::Twigl | Self::TwiglGeek => Conventions { first_frame: 1, ..feedback },
+            Self::Twigl | Self::TwiglGeek => {
+                Conventions { first_frame: 1, keeps_floats: true, ..feedback }
+            }
             Self::Codea => Conventions { samplers: SamplerContents::Card, blends: true, ..plain },
             Self::Regl => {
                 Conventions { time_per_frame: Some(0.01), filter: Filter::Nearest, ..feedback }
@@ -131,69 +144,98 @@ impl Dialect {
         }
     }
 
-    /// The file that declares what the host declares for its shaders.
-    pub(super) fn prelude(self) -> Option<&'static str> {
-        match self {
-            Self::Shadertoy => Some("dialects/shadertoy.glsl"),
-            Self::TwiglGeek => Some("dialects/twigl_geek.glsl"),
-            _ => None,
-        }
-    }
-
-    /// As in the hosts themselves, a uniform of the wrong type is not set.
+    /// The role of a uniform by the host's own name for it, or else by a common spelling. As in the
+    /// hosts themselves, a uniform of the wrong type is not set.
     pub(super) fn role(self, name: &str, ty: Type) -> Option<Role> {
-        let role = self.role_by_name(name).or_else(|| {
-            let is_feedback = self.conventions().samplers == SamplerContents::Previous;
-            is_feedback.then_some(Role::Previous)
-        })?;
-        let fits = match role {
-            Role::Resolution => ty == Type::floats(2) || ty == Type::floats(3),
-            Role::Time | Role::TimeDelta | Role::FrameRate => ty == Type::FLOAT,
-            Role::Frame => ty == Type::FLOAT || ty == Type::INT,
-            Role::Mouse(MouseUnits::Drag) => ty.is_float() && !ty.is_matrix() && ty.size() > 1,
-            Role::Mouse(_) | Role::SurfaceSize | Role::SizeOf(_) => ty == Type::floats(2),
-            Role::Date => ty == Type::floats(4),
-            Role::Previous | Role::Channel(_) | Role::TexelsOf(_) => {
-                ty == Element::Sampler2D.into()
-            }
-            Role::ChannelResolutions => ty == Type { length: Some(4), ..Type::floats(3) },
-            Role::ModelViewProjection => ty == Type::matrix(4, 4),
-        };
-        fits.then_some(role)
+        let is_feedback = self.conventions().samplers == SamplerContents::Previous;
+        let roles = [
+            self.role_by_name(name),
+            self.role_by_spelling(name),
+            is_feedback.then_some(Role::Previous),
+        ];
+        roles.into_iter().flatten().find(|role| role.fits(ty))
     }
 
     fn role_by_name(self, name: &str) -> Option<Role> {
-        use Dialect::{Codea, GlslSandbox, GlslViewer, Regl, Shadertoy, Twigl, TwiglGeek};
-        let channel = |prefix| name.strip_prefix(prefix)?.parse().ok().map(Role::Channel);
+        use Dialect::{Codea, GlslSandbox, GlslViewer, Regl, Twigl, TwiglGeek};
+        let after = |prefix| name.strip_prefix(prefix).map(String::from);
+        let channel = |prefix| after(prefix)?.parse().ok().map(Role::Channel);
         Some(match (self, name) {
-            (Shadertoy | Regl, "iResolution")
-            | (GlslSandbox | Twigl, "resolution")
-            | (TwiglGeek, "r")
-            | (GlslViewer, "u_resolution") => Role::Resolution,
-            (Shadertoy, "iTime" | "iGlobalTime")
-            | (GlslSandbox | Twigl, "time")
-            | (TwiglGeek | Regl, "t")
-            | (GlslViewer, "u_time") => Role::Time,
-            (Shadertoy, "iTimeDelta") | (GlslViewer, "u_delta") => Role::TimeDelta,
-            (Shadertoy, "iFrame")
-            | (Twigl, "frame")
-            | (TwiglGeek, "f")
-            | (GlslViewer, "u_frame") => Role::Frame,
-            (Shadertoy, "iDate") | (GlslViewer, "u_date") => Role::Date,
-            (Shadertoy, "iMouse") => Role::Mouse(MouseUnits::Drag),
+            (TwiglGeek, "r") => Role::Resolution,
+            (TwiglGeek | Regl, "t") => Role::Time,
+            (TwiglGeek, "f") => Role::Frame,
             (GlslSandbox | Twigl, "mouse") | (TwiglGeek, "m") => Role::Mouse(MouseUnits::Fraction),
-            (GlslViewer, "u_mouse") => Role::Mouse(MouseUnits::Pixels),
-            (Shadertoy, "iFrameRate") => Role::FrameRate,
-            (Shadertoy, "iChannelResolution") => Role::ChannelResolutions,
-            (_, "surfaceSize") => Role::SurfaceSize,
-            (Shadertoy, _) => channel("iChannel")?,
-            (GlslViewer, _) => match name.strip_suffix("Resolution") {
-                Some(sampler) if sampler.starts_with("u_tex") => Role::SizeOf(sampler.into()),
-                _ => channel("u_tex")?,
-            },
             (Codea, "texture") => Role::Channel(0),
             (Codea, "modelViewProjection") => Role::ModelViewProjection,
-            _ => return None,
+            (GlslViewer, "u_pixelDensity") => Role::PixelDensity,
+            (GlslViewer, "u_view2d") => {
+                Role::Constant(&[1.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 1.0])
+            }
+            (_, "iMouse") => Role::Mouse(MouseUnits::Drag),
+            (_, "iChannelResolution") => Role::ChannelResolutions,
+            (_, "iSampleRate") => Role::Constant(&[44100.0]),
+            (_, "iChannelTime") => Role::Constant(&[]),
+            (_, "surfaceSize") => Role::SurfaceSize,
+            // What --emit wrote runs again.
+            _ if name.starts_with(SIZE_OF) => Role::SizeOf(after(SIZE_OF)?),
+            _ if name.starts_with(TEXELS_OF) => Role::TexelsOf(after(TEXELS_OF)?),
+            (GlslViewer, _)
+                if name.ends_with("Resolution") && self.role_by_spelling(name).is_none() =>
+            {
+                Role::ResolutionOf(name.strip_suffix("Resolution")?.into())
+            }
+            _ => channel("iChannel").or(channel("u_tex"))?,
         })
+    }
+
+    /// `time`, `iTime`, `uTime`, `u_time` and `_Time` are all the time, in any dialect.
+    fn role_by_spelling(self, name: &str) -> Option<Role> {
+        let plain = name.replace('_', "").to_ascii_lowercase();
+        let stems = [Some(&plain[..]), plain.strip_prefix(['u', 'i'])];
+        // A Codea shader's own code sets its uniforms, and its `mouse` or `frame` could be anything.
+        let is_codea = self == Self::Codea;
+        stems.into_iter().flatten().find_map(|stem| {
+            Some(match stem {
+                "resolution" | "res" | "screensize" | "screenresolution" | "viewportsize" => {
+                    Role::Resolution
+                }
+                "time" | "globaltime" | "elapsedtime" => Role::Time,
+                _ if is_codea && stem == plain => return None,
+                "timedelta" | "deltatime" => Role::TimeDelta,
+                "delta" if stem != plain => Role::TimeDelta,
+                "framerate" => Role::FrameRate,
+                "frame" | "framecount" => Role::Frame,
+                "date" => Role::Date,
+                "mouse" => Role::Mouse(MouseUnits::Pixels),
+                _ => return None,
+            })
+        })
+    }
+}
+
+impl Role {
+    fn fits(&self, ty: Type) -> bool {
+        match self {
+            Self::Resolution => ty == Type::floats(2) || ty == Type::floats(3),
+            Self::Time | Self::TimeDelta | Self::FrameRate | Self::PixelDensity => {
+                ty == Type::FLOAT
+            }
+            Self::Frame => ty == Type::FLOAT || ty == Type::INT,
+            Self::Mouse(MouseUnits::Drag) => ty.is_float() && !ty.is_matrix() && ty.size() > 1,
+            Self::Mouse(_) | Self::SurfaceSize | Self::SizeOf(_) | Self::ResolutionOf(_) => {
+                ty == Type::floats(2)
+            }
+            Self::Date => ty == Type::floats(4),
+            Self::Previous | Self::TexelsOf(_) => ty == Element::Sampler2D.into(),
+            Self::Channel(_) => ty.element.is_sampler() && ty.length.is_none(),
+            Self::ChannelResolutions => ty == Type { length: Some(4), ..Type::floats(3) },
+            Self::ModelViewProjection => ty == Type::matrix(4, 4),
+            Self::Constant(_) => Type::from(ty.element).is_float(),
+        }
+    }
+
+    /// Whether the compiler added the uniform, so that it is not the user's to set.
+    pub fn is_added(&self) -> bool {
+        matches!(self, Self::SizeOf(_) | Self::TexelsOf(_))
     }
 }

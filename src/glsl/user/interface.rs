@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use super::{Dialect, Role};
 use crate::glsl::lower::Textures;
 use crate::glsl::problem::Problem;
-use crate::glsl::source::Fallible;
+use crate::glsl::source::{Fallible, Location};
 use crate::glsl::tree::{
     Action, Element, Expr, Module, Origin, Storage, Type, Usage, Variable, names,
 };
@@ -20,6 +20,10 @@ pub struct Uniform {
     pub array_length: Option<usize>,
     /// Without one, it is zero until the user sets it.
     pub role: Option<Role>,
+    /// False for a sampler of which only the size is read.
+    pub is_read: bool,
+    /// Its declaration or, if the host declares it, its first use.
+    pub location: Location,
 }
 
 /// What the host must put in an attribute, at each corner of its rectangle.
@@ -42,6 +46,7 @@ pub struct Attribute {
     pub ty: Element,
     /// Without one, it is left disabled.
     pub role: Option<AttributeRole>,
+    pub location: Location,
 }
 
 /// A variable's parts that are not structs.
@@ -50,7 +55,16 @@ pub fn flatten(module: &Module, variable: &Variable) -> Vec<Uniform> {
     let Type { element, length } = variable.ty;
     let element = element.signed();
     let Element::Struct(id) = element else {
-        return vec![Uniform { name, output_name, ty: element, array_length: length, role: None }];
+        let location = module.sources.locate(variable.span);
+        return vec![Uniform {
+            name,
+            output_name,
+            ty: element,
+            array_length: length,
+            role: None,
+            is_read: true,
+            location,
+        }];
     };
     let fields: Vec<_> = module.structs[id]
         .fields
@@ -76,21 +90,51 @@ pub fn flatten(module: &Module, variable: &Variable) -> Vec<Uniform> {
 pub fn uniforms(stages: [&Module; 2], dialect: Dialect) -> Vec<Uniform> {
     let (mut uniforms, mut seen) = (Vec::new(), HashSet::new());
     for module in stages {
-        let usage = Usage::of(module);
-        for (_, variable) in
-            module.globals_in(Storage::Uniform).filter(|(id, _)| usage.is_live[*id])
-        {
-            let role = dialect.role(&variable.name, variable.ty);
-            if seen.insert(&variable.output_name) {
-                uniforms.extend(
-                    flatten(module, variable)
-                        .into_iter()
-                        .map(|part| Uniform { role: role.clone(), ..part }),
-                );
+        let is_live = Usage::of(module).is_live;
+        for (id, variable) in module.globals_in(Storage::Uniform) {
+            if is_live[id] && seen.insert(&variable.output_name) {
+                let role = dialect.role(&variable.name, variable.ty);
+                let span = if variable.origin == Origin::Host {
+                    module.first_use(id)
+                } else {
+                    variable.span
+                };
+                let location = module.sources.locate(span);
+                let parts = flatten(module, variable).into_iter();
+                uniforms.extend(parts.map(|part| Uniform {
+                    role: role.clone(),
+                    location: location.clone(),
+                    ..part
+                }));
             }
         }
     }
+    add_measured_samplers(&mut uniforms, dialect);
     uniforms
+}
+
+/// A shader may read the size of a picture that it never looks at.
+fn add_measured_samplers(uniforms: &mut Vec<Uniform>, dialect: Dialect) {
+    let mut names: HashSet<_> = uniforms.iter().map(|it| it.name.clone()).collect();
+    for size in uniforms.clone() {
+        let mut measured = match &size.role {
+            Some(Role::ResolutionOf(name) | Role::SizeOf(name) | Role::TexelsOf(name)) => {
+                vec![name.clone()]
+            }
+            Some(Role::ChannelResolutions) => (0..4).map(|at| format!("iChannel{at}")).collect(),
+            _ => continue,
+        };
+        measured.retain(|name| names.insert(name.clone()));
+        uniforms.extend(measured.into_iter().map(|name| Uniform {
+            role: dialect.role(&name, Element::Sampler2D.into()),
+            output_name: name.clone(),
+            name,
+            ty: Element::Sampler2D,
+            array_length: None,
+            is_read: false,
+            location: size.location.clone(),
+        }));
+    }
 }
 
 /// The uniforms that lowering has added.
@@ -111,6 +155,7 @@ pub fn attributes(vertex: &Module) -> Vec<Attribute> {
         name: variable.name.to_string(),
         output_name: variable.output_name.to_string(),
         ty: variable.ty.element,
+        location: vertex.sources.locate(variable.span),
         role: match variable.name.as_str() {
             "corner" | "texCoord" => Some(AttributeRole::Corner),
             "position" => Some(AttributeRole::Position),
@@ -148,10 +193,10 @@ pub fn tidy_prelude(module: &mut Module) {
 }
 
 /// Checks the fragment shader's inputs against the vertex shader. A varying that nothing writes
-/// becomes a plain variable, and a varying of ours that nothing reads does too.
-pub fn connect(vertex: &mut Module, fragment: &mut Module) -> Fallible<()> {
+/// becomes a plain variable.
+pub fn connect(vertex: &Module, fragment: &mut Module) -> Fallible<()> {
     let is_named = Usage::of(fragment).is_named;
-    let mut offered: HashMap<_, _> = vertex
+    let offered: HashMap<_, _> = vertex
         .global_variables()
         .filter(|(_, variable)| matches!(variable.storage, Storage::Varying | Storage::Uniform))
         .map(|(id, variable)| (variable.name.clone(), id))
@@ -163,7 +208,6 @@ pub fn connect(vertex: &mut Module, fragment: &mut Module) -> Fallible<()> {
         match other.map(|other| (other, vertex.describe(vertex.variables[other].ty))) {
             Some((other, theirs)) if theirs == fragment.describe(ty) => {
                 fragment.variables[id].is_invariant = vertex.variables[other].is_invariant;
-                offered.remove(&name);
             }
             Some((_, theirs)) if is_named[id] || storage == Storage::Uniform => {
                 return span.refuse(format!("the vertex shader declares `{name}` as {theirs}"));
@@ -179,12 +223,6 @@ pub fn connect(vertex: &mut Module, fragment: &mut Module) -> Fallible<()> {
                 }
             }
             _ => {}
-        }
-    }
-    for id in offered.into_values() {
-        let unread = &mut vertex.variables[id];
-        if unread.origin == Origin::Project && unread.storage == Storage::Varying {
-            unread.storage = Storage::Global;
         }
     }
     Ok(())

@@ -2,6 +2,9 @@
 
 use std::ops::Range;
 
+use crate::glsl::front::preprocess::tokenize;
+use crate::glsl::source::Span;
+
 /// Byte ranges in the file.
 pub struct Pair {
     pub vertex: Option<Range<usize>>,
@@ -10,6 +13,14 @@ pub struct Pair {
 
 /// Each fragment shader, with the last vertex shader before it, or else the first after it.
 pub fn pairs(text: &str) -> Vec<Pair> {
+    // Outside its comments, GLSL has nothing that opens a long string.
+    let opens_one = || {
+        let tokens = tokenize(text, Span::default());
+        tokens.windows(2).any(|pair| pair[0].is("[") && pair[1].text.starts_with(['[', '=']))
+    };
+    if !(text.contains("[[") || text.contains("[=")) || !opens_one() {
+        return Vec::new();
+    }
     let (mut vertices, mut fragments) = (Vec::new(), Vec::new());
     for range in long_strings(text) {
         let code = &text[range.clone()];

@@ -11,6 +11,7 @@ use std::path::Path;
 
 pub use self::output::{OUT_FOLDER, Output};
 pub use self::report::ReportFile;
+use crate::demos::ShaderFile;
 use crate::{Error, Result};
 
 /// More than the largest picture that can be read takes as a PNG.
@@ -38,24 +39,6 @@ pub fn load<T>(path: &Path, parse: impl FnOnce(&str, &[u8]) -> Result<T>) -> Res
     parse(&name, &read(path).map_err(|cause| Error::about(&name, cause))?)
 }
 
-/// The names of the shader files in `folder`, sorted.
-pub fn shaders_in(folder: &Path) -> Result<Vec<String>> {
-    const ENDINGS: [&str; 7] = ["frag", "fs", "fsh", "glsl", "json", "lua", "txt"];
-    let is_shader = |path: &std::path::PathBuf| {
-        let is_hidden =
-            path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
-        let ending = path.extension().unwrap_or_default();
-        path.is_file()
-            && !is_hidden
-            && ENDINGS.iter().any(|known| ending.eq_ignore_ascii_case(known))
-    };
-    let entries = fs::read_dir(folder).map_err(|cause| Error::about(folder.display(), cause))?;
-    let paths = entries.flatten().map(|entry| entry.path()).filter(is_shader);
-    let mut names: Vec<_> = paths.map(|path| path.to_string_lossy().into_owned()).collect();
-    names.sort();
-    Ok(names)
-}
-
 /// Makes a folder for output, with its parents.
 pub fn create_folder(path: &Path) -> Result<()> {
     fs::create_dir_all(path).map_err(|cause| unwritable(path, cause))
@@ -63,4 +46,35 @@ pub fn create_folder(path: &Path) -> Result<()> {
 
 fn unwritable(path: &Path, cause: io::Error) -> Error {
     Error::about(format!("cannot write {}", path.display()), cause)
+}
+
+/// The shaders that a folder holds, in order of name: its shader files, and its folders of
+/// Shadertoy's tabs. `None` for a file, and for a folder that is itself one shader's tabs.
+pub fn shaders_in(folder: &str) -> Result<Option<Vec<String>>> {
+    const ENDINGS: [&str; 7] = ["frag", "fs", "fsh", "glsl", "json", "lua", "txt"];
+    let is_tabs = |path: &Path| {
+        path.to_str().is_some_and(|it| ShaderFile::is_folder_of_tabs(it, &|name| read(name)))
+    };
+    if !Path::new(folder).is_dir() || is_tabs(folder.as_ref()) {
+        return Ok(None);
+    }
+    let entries =
+        fs::read_dir(folder).and_then(|entries| entries.map(|it| Ok(it?.path())).collect());
+    let mut paths: Vec<std::path::PathBuf> =
+        entries.map_err(|cause| Error::about(folder, cause))?;
+    paths.retain(|path| {
+        let is_hidden =
+            path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
+        let has_ending =
+            |ending: &&str| path.extension().is_some_and(|it| it.eq_ignore_ascii_case(ending));
+        !is_hidden && if path.is_file() { ENDINGS.iter().any(has_ending) } else { is_tabs(path) }
+    });
+    paths.sort();
+    if paths.is_empty() {
+        return Err(Error::about(
+            folder,
+            format!("it holds no shader: no file ends in .{}", ENDINGS.join(", .")),
+        ));
+    }
+    Ok(Some(paths.iter().map(|path| path.to_string_lossy().into()).collect()))
 }

@@ -6,6 +6,9 @@ pub const HELP: &str = "Esc quits, space pauses, . steps, R restarts, left and r
     scene, up and down the demo, [ and ] choose a control, - and + change it, Tab shows or hides the \
     panel, F is full screen, S saves a PNG, C prints the command for this picture";
 
+/// Its code in JavaScript. With it held, a key is a command even if the shader reads the keyboard.
+pub const CONTROL: u8 = 17;
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Key {
     Escape,
@@ -22,6 +25,34 @@ pub enum Key {
     Home,
     End,
     Letter(char),
+}
+
+impl Key {
+    /// JavaScript's `keyCode`, by which Shadertoy's keyboard texture knows it.
+    pub fn code(self) -> Option<u8> {
+        Some(match self {
+            Self::Backspace => 8,
+            Self::Tab => 9,
+            Self::Enter => 13,
+            Self::Escape => 27,
+            Self::PageUp => 33,
+            Self::PageDown => 34,
+            Self::End => 35,
+            Self::Home => 36,
+            Self::Left => 37,
+            Self::Up => 38,
+            Self::Right => 39,
+            Self::Down => 40,
+            Self::Delete => 46,
+            Self::Letter(letter) if letter.is_ascii_alphanumeric() || letter == ' ' => {
+                letter.to_ascii_uppercase() as u8
+            }
+            Self::Letter(letter) => {
+                let after = |first: u8, marks: &str| Some(first + marks.find(letter)? as u8);
+                after(186, ";=,-./`").or(after(219, "[\\]'"))?
+            }
+        })
+    }
 }
 
 /// What a key or the panel asks for.

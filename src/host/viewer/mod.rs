@@ -41,7 +41,13 @@ pub struct ShowOptions {
 /// What a host tells its viewer. Positions are in the viewport's pixels, from the top left.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Event {
+    /// A key was pressed, or repeats.
     Key(Key),
+    /// Any key went down or up, by its code in JavaScript. It comes before that key's [`Self::Key`].
+    Held {
+        code: u8,
+        is_down: bool,
+    },
     Pointer(PointerEvent),
     Touch {
         finger: u64,
@@ -63,6 +69,9 @@ pub struct Viewer {
     options: ShowOptions,
     viewport: Viewport,
     fingers: Fingers,
+    is_control_held: bool,
+    /// Whether the last key went to a shader that reads the keyboard, and so is no command.
+    is_key_taken: bool,
     began: Instant,
     has_quit: bool,
     /// Whether an event has changed what the screen should show.
@@ -108,6 +117,8 @@ impl Viewer {
             options,
             viewport,
             fingers: Fingers::default(),
+            is_control_held: false,
+            is_key_taken: false,
             began: Instant::now(),
             has_quit: false,
             is_stale: true,
@@ -201,6 +212,16 @@ impl Viewer {
             return Ok(());
         }
         let outcome = match event {
+            Event::Held { code, is_down } => {
+                self.is_control_held =
+                    if code == keys::CONTROL { is_down } else { self.is_control_held };
+                let is_command = self.is_control_held && is_down && code != keys::CONTROL;
+                self.is_key_taken = !is_command && self.playback.player().key(code, is_down);
+                return Ok(());
+            }
+            Event::Key(key) if self.is_key_taken && !matches!(key, Key::Escape | Key::Tab) => {
+                return Ok(());
+            }
             Event::Key(key) => return keys::action(key).map_or(Ok(()), |action| self.act(action)),
             Event::Touch { finger, phase, position } => {
                 let events = self.fingers.follow(finger, phase, position);

@@ -4,8 +4,9 @@ use serde_json::json;
 use wasm_bindgen::prelude::*;
 use web_sys::HtmlCanvasElement;
 
+use super::files::HOST;
 use super::{json, open, seconds};
-use crate::playback::{Command, Host, Options, Playback, Viewport};
+use crate::playback::{Command, Options, Playback, Viewport};
 use crate::{Button, Error, Gpu, PointerEvent, Request, Result, Size, demos};
 
 /// Every scene's demo and name, as JSON.
@@ -51,7 +52,8 @@ impl Gallery {
             showing.push((name, text));
         }
         let viewport = viewport(&options, Size::new(width, height), ratio);
-        let playback = Playback::new(&gpu, &asked.check()?, viewport, options, Host::default())?;
+        let playback =
+            Playback::new(&gpu, &asked.check_with(&HOST.read)?, viewport, options, HOST)?;
         Ok(Self { playback, gpu, canvas, viewport, showing })
     }
 
@@ -65,6 +67,18 @@ impl Gallery {
         let Some(scene) = demos::scenes().get(index) else { return Ok(()) };
         self.playback.execute(Command::Show(scene))?;
         self.playback.execute(Command::Play)
+    }
+
+    /// Plays a shader among the files that were added. `.` is all of them, as Shadertoy's tabs.
+    pub fn open(&mut self, name: &str) -> Result<()> {
+        let request = Request { media: Some(".".into()), ..Request::new(name) };
+        self.playback.execute(Command::Open(request.into()))?;
+        self.playback.execute(Command::Play)
+    }
+
+    /// Returns whether the scene reads keys.
+    pub fn key(&mut self, code: u8, is_down: bool) -> bool {
+        self.playback.player().key(code, is_down)
     }
 
     /// Changes the control at `index` of those that `describe` gives.
@@ -132,6 +146,7 @@ impl Gallery {
         let control = |(parameter, value)| json!({ "parameter": parameter, "value": value });
         json(&json!({
             "scene": demos::scenes().iter().position(|scene| scene.id() == settings.scene.id()),
+            "own": settings.scene.shader.is_some(),
             "about": settings.scene.about,
             "credit": settings.scene.credit,
             "animated": settings.scene.animated,

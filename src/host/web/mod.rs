@@ -1,6 +1,7 @@
 //! The gallery and the device's test on a WebGL 1 canvas. `web/gallery.js` is the other half.
 #![allow(unsafe_code, missing_docs)]
 
+mod files;
 mod gallery;
 mod test;
 

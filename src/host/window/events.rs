@@ -3,6 +3,7 @@
 use winit::dpi::PhysicalPosition;
 use winit::event::{MouseButton, MouseScrollDelta, Touch, TouchPhase, WindowEvent};
 use winit::keyboard::{self, NamedKey};
+use winit::platform::modifier_supplement::KeyEventExtModifierSupplement;
 
 use crate::Button;
 use crate::PointerEvent::{Moved, Pressed, Released, Scrolled};
@@ -42,6 +43,19 @@ pub fn translate(event: &WindowEvent) -> Option<Event> {
         }),
         _ => return None,
     }))
+}
+
+/// For a shader that reads the keyboard. Synthetic events count, so that no key stays down when the
+/// window loses the focus.
+pub fn held(event: &WindowEvent) -> Option<Event> {
+    let WindowEvent::KeyboardInput { event, .. } = event else { return None };
+    let code = match event.key_without_modifiers() {
+        keyboard::Key::Named(NamedKey::Shift) => 16,
+        keyboard::Key::Named(NamedKey::Control) => 17,
+        keyboard::Key::Named(NamedKey::Alt) => 18,
+        other => key(&other)?.code()?,
+    };
+    Some(Event::Held { code, is_down: event.state.is_pressed() })
 }
 
 fn middle_of(pixel: PhysicalPosition<f64>) -> [f32; 2] {

@@ -140,7 +140,10 @@ impl App {
                 screen.resize(window);
                 viewer.handle(Event::Resized(viewport(window)))?;
             }
-            _ => events::translate(&event).map_or(Ok(()), |event| viewer.handle(event))?,
+            _ => {
+                let mut both = events::held(&event).into_iter().chain(events::translate(&event));
+                both.try_for_each(|event| viewer.handle(event))?
+            }
         }
         if viewer.options().fullscreen != was_fullscreen {
             window.set_fullscreen(fullscreen_if(window.fullscreen().is_none()));

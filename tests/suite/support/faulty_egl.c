@@ -6,6 +6,7 @@
 //   EGL_1_4             no devices, no surfaceless contexts, no core functions from EGL
 //   RGB565              only 16-bit configurations
 //   MAX_TEXTURE=N       a smaller limit on textures
+//   NO_NPOT             no GL_OES_texture_npot; repeating or mipmapping such a texture aborts
 //   NO_HIGHP            fragment shaders that say highp do not compile
 //   RENDERER=NAME       another GL_RENDERER, which also passes for hardware
 //   BLANK               nothing is ever drawn
@@ -98,6 +99,24 @@ static const GLubyte *my_glGetString(GLenum name) {
     return name == GL_RENDERER && getenv("RENDERER") ? (GLubyte *)getenv("RENDERER") : REAL(glGetString)(name);
 }
 
+const GLubyte *glGetStringi(GLenum name, GLuint index);
+static const GLubyte *my_glGetStringi(GLenum name, GLuint index) {
+    const GLubyte *text = REAL(glGetStringi)(name, index);
+    return getenv("NO_NPOT") && !strcmp((char *)text, "GL_OES_texture_npot") ? (GLubyte *)"" : text;
+}
+
+void glGetTexLevelParameteriv(GLenum target, GLint level, GLenum name, GLint *value);
+static void my_glTexParameteri(GLenum target, GLenum name, GLint value) {
+    const GLenum WIDTH = 0x1000, HEIGHT = 0x1001;
+    if (getenv("NO_NPOT") && target == GL_TEXTURE_2D && (value == GL_REPEAT || value == GL_LINEAR_MIPMAP_LINEAR)) {
+        GLint width, height;
+        REAL(glGetTexLevelParameteriv)(target, 0, WIDTH, &width);
+        REAL(glGetTexLevelParameteriv)(target, 0, HEIGHT, &height);
+        if (width & (width - 1) || height & (height - 1)) abort();
+    }
+    REAL(glTexParameteri)(target, name, value);
+}
+
 static void my_glGetShaderPrecisionFormat(GLenum stage, GLenum kind, GLint *range, GLint *bits) {
     REAL(glGetShaderPrecisionFormat)(stage, kind, range, bits);
     if (getenv("NO_HIGHP") && stage == GL_FRAGMENT_SHADER && kind == GL_HIGH_FLOAT) range[0] = range[1] = *bits = 0;
@@ -165,5 +184,6 @@ __eglMustCastToProperFunctionPointerType eglGetProcAddress(const char *name) {
     MINE(eglQueryDevicesEXT) MINE(glGetError) MINE(glGetIntegerv) MINE(glGetString) MINE(glGetShaderPrecisionFormat)
     MINE(glShaderSource) MINE(glAttachShader) MINE(glUseProgram) MINE(glDrawElements) MINE(glClear) MINE(glFlush)
     MINE(glGenTextures) MINE(glGenBuffers) MINE(glGenFramebuffers) MINE(glCreateProgram) MINE(glGetUniformLocation)
+    MINE(glGetStringi) MINE(glTexParameteri)
     return real(name);
 }

@@ -5,18 +5,20 @@
 //! macro grows exponentially.
 
 mod condition;
+mod includes;
 mod macros;
 mod token;
 
 use std::collections::HashSet;
 
+pub use includes::{Included, included_paths};
 use lang_util::SmolStr;
 use macros::Macros;
-pub use token::{Kind, Token, integer};
+pub use token::{Kind, Token, integer, tokenize};
 
 use crate::glsl::limits;
 use crate::glsl::options::Options;
-use crate::glsl::source::{Fallible, Sources, Span, embedded_text};
+use crate::glsl::source::{Fallible, Sources, Span, decode, embedded_text};
 
 /// One `#if` that has not met its `#endif`.
 struct Conditional {
@@ -32,7 +34,11 @@ pub struct Preprocessor<'a> {
     macros: Macros,
     output: Vec<Token>,
     mentioned: HashSet<SmolStr>,
-    /// Whether the text is from `glsl_es/`. It can then include, and may test no undefined name.
+    version: usize,
+    /// What a user's text may still include: each file only once, as in glslViewer.
+    includes: &'a [Included],
+    included: HashSet<&'a str>,
+    /// Whether the text is from `glsl_es/`. It includes from there, and may test no undefined name.
     is_embedded: bool,
 }
 
@@ -49,6 +55,9 @@ impl<'a> Preprocessor<'a> {
             macros: Macros::default(),
             output: Vec::new(),
             mentioned: HashSet::new(),
+            version: 100,
+            includes: &[],
+            included: HashSet::new(),
             is_embedded: false,
         };
         for (name, value) in [("GL_ES", 1), ("__VERSION__", 100), ("__FILE__", 0)] {
@@ -67,10 +76,21 @@ impl<'a> Preprocessor<'a> {
         self.macros.define(&name, &[value]).expect("a number is a valid macro body");
     }
 
-    /// A user's text, which begins at `start`.
-    pub fn user(mut self, text: &str, start: Span) -> Fallible<Vec<Token>> {
-        self.file(text, start, 0)?;
-        Ok(self.output)
+    /// What `__VERSION__` says, until a `#version` changes it.
+    pub fn set_version(&mut self, version: usize) {
+        self.version = version;
+        self.define("__VERSION__", version);
+    }
+
+    /// A user's texts, one after another, each with the place where it begins.
+    pub fn user(
+        mut self,
+        texts: &[(&str, Span)],
+        includes: &'a [Included],
+    ) -> Fallible<Preprocessed> {
+        self.includes = includes;
+        texts.iter().try_for_each(|&(text, start)| self.file(text, start, 0))?;
+        Ok(Preprocessed { tokens: self.output, mentioned: self.mentioned })
     }
 
     /// A file in `glsl_es/`.
@@ -86,9 +106,6 @@ impl<'a> Preprocessor<'a> {
     }
 
     fn include(&mut self, path: &str, from: Span, depth: usize) -> Fallible<()> {
-        if !self.is_embedded {
-            return from.refuse("`#include` is not part of GLSL ES: paste the file in");
-        }
         if depth > limits::NESTED_DEFINITIONS {
             return from.refuse(format!("{path} includes itself"));
         }
@@ -97,9 +114,32 @@ impl<'a> Preprocessor<'a> {
         self.file(text, start, depth + 1)
     }
 
+    fn include_users(&mut self, written: &str, from: Span, depth: usize) -> Fallible<()> {
+        let path = includes::path_of(&self.sources.locate(from).file, written)
+            .map_err(|why| from.fault(why))?;
+        let Some(file) = self.includes.iter().find(|file| file.path == path) else {
+            return from.refuse(format!("cannot include {path}: no files can be read here"));
+        };
+        if !self.included.insert(&file.path) {
+            return Ok(());
+        }
+        if depth > limits::NESTED_DEFINITIONS {
+            return from.refuse(format!(
+                "includes are nested more than {} deep",
+                limits::NESTED_DEFINITIONS
+            ));
+        }
+        let text =
+            file.contents.clone().and_then(|bytes| decode(&path, &bytes).map_err(|it| it.message));
+        let text = text.map_err(|why| from.fault(format!("cannot include {path}: {why}")))?;
+        let start = self.sources.add(&path, &text);
+        self.file(&text, start, depth + 1)
+    }
+
     fn file(&mut self, text: &str, start: Span, depth: usize) -> Fallible<()> {
         let is_directive = |token: &Token| token.starts_line && token.is("#");
-        let tokens = token::tokenize(text, start);
+        let version = if text.contains("#version 3") { 300 } else { self.version };
+        let tokens = token::tokenize_as(version, text, start);
         self.mention(&tokens);
         let (mut rest, mut open) = (&tokens[..], Vec::<Conditional>::new());
         while let [first, after @ ..] = rest {
@@ -189,11 +229,20 @@ impl<'a> Preprocessor<'a> {
         match name.text.as_str() {
             "define" => self.macros.define(macro_name(name, arguments)?, &arguments[1..])?,
             "undef" => self.macros.undefine(&macro_name(name, arguments)?.text),
-            "include" => self.include(text().trim_matches('"'), name.span, depth)?,
+            "include" if self.is_embedded => {
+                self.include(text().trim_matches('"'), name.span, depth)?
+            }
+            "include" => self.include_users(&text(), name.span, depth)?,
+            "version" => {
+                let version = arguments.first().and_then(|number| number.text.parse().ok());
+                self.set_version(
+                    version.ok_or_else(|| name.span.fault("`#version` needs a number"))?,
+                );
+            }
             "error" => return name.span.refuse(format!("#error {}", text())),
-            // The output names its own version and the extensions that it really uses, and
+            // The output names the extensions that it really uses, and
             // errors count lines as an editor does.
-            "version" | "extension" | "pragma" | "line" => {}
+            "extension" | "pragma" | "line" => {}
             other => return name.span.refuse(format!("unknown directive `#{other}`")),
         }
         Ok(())

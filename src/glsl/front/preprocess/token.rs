@@ -2,6 +2,7 @@
 
 use lang_util::SmolStr;
 
+use crate::glsl::limits;
 use crate::glsl::source::Span;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -37,10 +38,41 @@ impl Token {
 
 /// Splits `text`, which begins at `start`, and drops its spaces and comments.
 pub fn tokenize(text: &str, start: Span) -> Vec<Token> {
-    let mut tokens = Vec::with_capacity(text.len() / 4);
+    tokenize_as(100, text, start)
+}
+
+/// From version 300 on, a backslash at the end of a comment's line makes the next line comment too.
+pub fn tokenize_as(version: usize, text: &str, start: Span) -> Vec<Token> {
+    let mut tokens: Vec<Token> = Vec::with_capacity(text.len() / 4);
     let (mut at, mut starts_line, mut follows_space) = (0, true, true);
     while at < text.len() {
-        let (kind, length) = lexeme(&text[at..]);
+        let (kind, mut length) = lexeme(&text[at..]);
+        if version >= 300 && text[at..].starts_with("//") {
+            let mut ends = text[at..].match_indices('\n').map(|(end, _)| end);
+            length = ends.find(|&end| !text[..at + end].ends_with('\\')).unwrap_or(text.len() - at);
+        }
+        if text[at..].starts_with("\\\n") {
+            // It joins two lines, and so may join the halves of a name or a number.
+            let rest = &text[at + 2..];
+            let is_open = |last: &&mut Token| !follows_space && last.kind != Kind::Symbol;
+            if let Some(last) = tokens
+                .last_mut()
+                .filter(is_open)
+                .filter(|last| last.text.len() <= limits::TOKEN_BYTES)
+            {
+                let half = rest
+                    .bytes()
+                    .take_while(|&byte| {
+                        byte.is_ascii_alphanumeric()
+                            || byte == b'_'
+                            || byte == b'.' && last.kind == Kind::Number
+                    })
+                    .count();
+                (last.text, length) = (format!("{}{}", last.text, &rest[..half]).into(), 2 + half);
+            }
+            at += length;
+            continue;
+        }
         if let Some(kind) = kind {
             let span = Span { offset: start.offset + at as u32, ..start };
             let text = SmolStr::new(&text[at..at + length]);
@@ -61,7 +93,6 @@ fn lexeme(text: &str) -> (Option<Kind>, usize) {
     let is_word = |at: usize| bytes[at].is_ascii_alphanumeric() || bytes[at] == b'_';
     match bytes {
         [b'\\', b'\n', ..] => (None, 2),
-        // ES 1.00 has no line continuation, so a backslash does not lengthen a comment.
         [b'/', b'/', ..] => (None, text.find('\n').unwrap_or(text.len())),
         [b'/', b'*', ..] => {
             text[2..].find("*/").map_or((Some(Kind::Symbol), text.len()), |end| (None, end + 4))

@@ -1,0 +1,193 @@
+//! One pass, compiled for this GPU and ready to draw.
+
+use super::ShaderFile;
+use super::channels::{self, Binding};
+use super::feed::Feeds;
+use super::graph::{Input, PassKind};
+use super::parameters::{self, Corners};
+use super::textures::{self, Live, Plan, Slot};
+use crate::demos::{Frame, Setup};
+use crate::gl::{self, Draw, Format, Gpu, LoadOp, Mesh, Program, ProgramDescriptor, Target};
+use crate::glsl::{self, Attribute, AttributeRole, Options, Sampler, UserProgram, UserSource};
+use crate::{Error, Result, Size};
+
+/// A texture fetch takes about as long as this many scalar operations.
+const OPERATIONS_PER_FETCH: f64 = 16.0;
+const BACKGROUND: [f32; 4] = [0.0, 0.0, 0.0, 1.0];
+
+pub struct Pass {
+    program: Program,
+    rectangle: Mesh,
+    how: Draw,
+    pub feeds: Feeds,
+    slots: Vec<Slot>,
+}
+
+/// A pass whose samplers are known, and whose program is still to be made.
+pub struct Draft {
+    index: usize,
+    /// Compiled for plain samplers, and a target of bytes.
+    plain: UserProgram,
+    pub bindings: Vec<Binding>,
+}
+
+impl Draft {
+    pub fn new(gpu: &Gpu, setup: &Setup, file: &ShaderFile, index: usize) -> Result<Self> {
+        let plain = compile(file, index, &file.source_of(index), &gpu.shader_options())?;
+        let bindings = channels::bindings(&file.graph, index, &plain, &setup.values);
+        match bindings.iter().find_map(|it| Some((&it.uniform.location, it.refusal()?))) {
+            Some((place, why)) => {
+                Err(Error::about(place, format!("{why}; --set can give it a picture")))
+            }
+            None => Ok(Self { index, plain, bindings }),
+        }
+    }
+
+    pub fn dialect(&self) -> glsl::Dialect {
+        self.plain.dialect
+    }
+
+    /// `shapes` has the size and the format of what each pass draws to.
+    pub fn finish(
+        self,
+        gpu: &Gpu,
+        setup: &Setup,
+        file: &ShaderFile,
+        shapes: &[(Size, Format)],
+    ) -> Result<Pass> {
+        let Self { index, plain, bindings } = self;
+        let planned =
+            Vec::from_iter(bindings.iter().map(|it| (it.clone(), Plan::new(gpu, it, shapes))));
+        let mut samplers = Vec::from_iter(
+            planned.iter().map(|(it, plan)| (it.uniform.name.clone(), plan.sampler)),
+        );
+        samplers.retain(|(_, sampler)| *sampler != Sampler::Device { has_mipmaps: false });
+        let (pixels, format) = shapes[index];
+        let source = UserSource {
+            samplers: &samplers,
+            draws_floats: format != Format::Bytes,
+            ..file.source_of(index)
+        };
+        let options = gpu.shader_options();
+        let is_plain = samplers.is_empty() && !source.draws_floats;
+        let prepared = if is_plain { plain } else { compile(file, index, &source, &options)? };
+        if let Some(missing) = prepared.extensions.iter().find(|name| !gpu.offers(**name)) {
+            return Err(Error::Unsupported(format!(
+                "{} needs {missing}, which this GPU lacks",
+                source.name
+            )));
+        }
+
+        let shown = planned
+            .iter()
+            .filter(|(it, _)| !matches!(it.input, Input::Nothing | Input::Unsupported(_)));
+        let sizes =
+            shown.map(|(binding, plan)| (binding.uniform.name.clone(), plan.size)).collect();
+        let (feeds, slots) = (
+            Feeds::new(setup, &prepared, pixels, sizes),
+            textures::slots(gpu, &prepared, &planned)?,
+        );
+        let attributes =
+            Vec::from_iter(prepared.attributes.iter().filter(|it| parameters::is_fed(it)).cloned());
+        let attribute_names = Vec::from_iter(attributes.iter().map(|it| &*it.output_name));
+        let numeric = feeds.uniforms.iter().map(|(uniform, _)| &*uniform.output_name);
+        let uniform_names = Vec::from_iter(numeric.chain(slots.iter().map(|slot| &*slot.name)));
+        let descriptor = ProgramDescriptor::new(source.name, source.name)
+            .attributes(&attribute_names)
+            .uniforms(&uniform_names)
+            .cost((prepared.cost / OPERATIONS_PER_FETCH).ceil() as u32);
+        let (descriptor, load) = match file.graph.passes[index].kind {
+            PassKind::Picture if prepared.dialect.conventions().blends => {
+                (descriptor.blending(), LoadOp::Clear(BACKGROUND))
+            }
+            _ if !prepared.may_leave_pixels => (descriptor, LoadOp::DontCare),
+            PassKind::ShadertoyBuffer => (descriptor, LoadOp::Load),
+            PassKind::Picture | PassKind::Buffer => (descriptor, LoadOp::Clear([0.0; 4])),
+        };
+        let stricter =
+            || compile(file, index, &source, &Options { only_appendix_a: true, ..options });
+        let program = link(gpu, &descriptor, &prepared, stricter)?;
+        // A software renderer would compile it all again for the trial's bytes, and refuses nothing.
+        if source.draws_floats && gpu.capabilities().identity.software {
+            program.skip_trial();
+        }
+        let (rectangle, how) =
+            (rectangle(gpu, setup, &attributes)?, Draw { load, ..Draw::default() });
+        Ok(Pass { program, rectangle, how, feeds, slots })
+    }
+}
+
+fn compile(
+    file: &ShaderFile,
+    pass: usize,
+    source: &UserSource,
+    options: &Options,
+) -> Result<UserProgram> {
+    Ok(match &file.lowering_only {
+        Some((own, declaration)) if *own == pass => {
+            glsl::user_lowering_only(source, options, declaration)
+        }
+        Some(_) => {
+            glsl::user(source, &Options { emulate: None, floats: glsl::Floats::High, ..*options })
+        }
+        None => glsl::user(source, options),
+    }?)
+}
+
+/// No query tells whether a driver takes loops and indices outside Appendix A, so one that refuses
+/// the shader is asked again with those rewritten.
+fn link(
+    gpu: &Gpu,
+    descriptor: &ProgramDescriptor,
+    prepared: &UserProgram,
+    stricter: impl Fn() -> Result<UserProgram>,
+) -> Result<Program> {
+    let link = |it: &UserProgram| Program::link(gpu, descriptor, &it.vertex, &it.fragment);
+    link(prepared).or_else(|error| {
+        let Error::Unsupported(why) = error else { return Err(error) };
+        let differs = |it: &UserProgram| {
+            it.fragment.text != prepared.fragment.text || it.vertex.text != prepared.vertex.text
+        };
+        // The shader is the user's input, whoever refuses it.
+        stricter().ok().filter(differs).and_then(|it| link(&it).ok()).ok_or(Error::Input(why))
+    })
+}
+
+impl Pass {
+    pub fn draw(&self, frame: &Frame, live: &Live, target: &Target) {
+        let numbers = self.feeds.numbers(frame);
+        let numeric = self
+            .feeds
+            .uniforms
+            .iter()
+            .zip(&numbers)
+            .map(|((it, _), numbers)| gl::Uniform::Numbers(it.ty, numbers));
+        let values = Vec::from_iter(numeric.chain(textures::bind(&self.slots, live)));
+        self.program.draw_with(self.how, &self.rectangle, target, &values);
+    }
+}
+
+fn rectangle(gpu: &Gpu, setup: &Setup, attributes: &[Attribute]) -> Result<Mesh> {
+    let [width, height] = setup.size.floats();
+    let value = |attribute: &Attribute, [x, y]: [f32; 2]| {
+        let corners = match attribute.role {
+            Some(AttributeRole::Colour) => return [1.0; 4],
+            Some(AttributeRole::Normal) => return [0.0, 0.0, 1.0, 1.0],
+            Some(AttributeRole::Corner) => Some(Corners::Corner),
+            Some(AttributeRole::Position) => Some(Corners::Points),
+            None => setup.values.choice(&parameters::for_attribute(attribute)),
+        };
+        let [x, y] = match corners {
+            Some(Corners::Corner) => [x, y],
+            Some(Corners::Clip) => [2.0 * x - 1.0, 2.0 * y - 1.0],
+            Some(Corners::Points) => [x * width, y * height],
+            Some(Corners::Zero) | None => [0.0; 2],
+        };
+        [x, y, 0.0, 1.0]
+    };
+    let vertices: Vec<_> = [[0.0, 0.0], [1.0, 0.0], [0.0, 1.0], [1.0, 1.0]]
+        .into_iter()
+        .flat_map(|corner| attributes.iter().flat_map(move |attribute| value(attribute, corner)))
+        .collect();
+    Mesh::new(gpu, &vec![4; attributes.len()], &vertices, &[0, 1, 2, 2, 1, 3])
+}
