@@ -5,16 +5,18 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::options::{DeviceOption, Paths, SceneOptions, TimeLimit, check, named};
+use super::show::BareScreen;
 use super::{Outcome, progress_bar, say, say_json};
 use crate::compare::Case;
 use crate::device::bench::{self, Skipped, Timing};
-use crate::device::{Baseline, Survey};
+use crate::device::{Baseline, Screen, Survey};
 use crate::error::within;
+use crate::host::kms::Kms;
 use crate::host::terminal::{plain, warn};
 use crate::host::{self, files};
 use crate::results::Envelope;
 use crate::settings::Path;
-use crate::{Error, Gpu, Identity, Request, Result, Settings};
+use crate::{Error, Gpu, Identity, Request, Result, Settings, Size};
 
 #[derive(Args)]
 pub struct Bench {
@@ -42,6 +44,8 @@ pub struct Bench {
     device: DeviceOption,
     #[command(flatten)]
     limit: TimeLimit,
+    #[command(flatten)]
+    screen: BareScreen,
 }
 
 impl Bench {
@@ -51,16 +55,21 @@ impl Bench {
         if self.scene.given.frames.is_some() {
             return Err(Error::Input("bench runs for --seconds, not for --frames".into()));
         }
-        let work = self.work()?;
+        let mut kms = self.screen.open()?;
+        let work = self.work(kms.as_ref().map(Kms::size))?;
         let baseline = self.baseline.as_deref().map(|path| files::load(path, Baseline::from_json));
         let baseline = baseline.transpose()?;
-        let gpu = self.device.open()?.emulating(self.scene.given.emulate)?;
+        let gpu = kms
+            .as_ref()
+            .map_or_else(|| self.device.open(), |kms| Ok(kms.gpu().clone()))?
+            .emulating(self.scene.given.emulate)?;
         let identity = &gpu.capabilities().identity;
         if let Some(baseline) = &baseline {
-            check_baseline(baseline, identity, &work)?;
+            check_baseline(baseline, identity, &work, kms.is_some())?;
         }
 
-        let mut timings = self.time(&gpu, &work)?;
+        let mut timings = self.time(&gpu, &work, kms.as_mut().map(|kms| kms as _))?;
+        drop(kms);
         let slowdowns = baseline.iter().flat_map(|it| it.slowdowns(&timings, self.max_slowdown));
         timings.failure = slowdowns.reduce(|all, next| all + "\n" + &next);
         if self.json {
@@ -74,21 +83,33 @@ impl Bench {
     }
 
     /// Every scene that has what the options name, on each path.
-    fn work(&self) -> Result<Vec<Settings>> {
-        let asked = self.scene.request(self.demo.as_deref().unwrap_or_default(), Path::Fast);
+    fn work(&self, screen: Option<Size>) -> Result<Vec<Settings>> {
+        let mut asked = self.scene.request(self.demo.as_deref().unwrap_or_default(), Path::Fast);
+        asked.size = asked.size.or(screen);
         let on_each_path = |request: Request| {
             self.path.each().iter().map(move |&path| check(&Request { path, ..request.clone() }))
         };
         bench::requests(&asked)?.into_iter().flat_map(on_each_path).collect()
     }
 
-    fn time(&self, gpu: &Gpu, work: &[Settings]) -> Result<Survey> {
+    fn time(
+        &self,
+        gpu: &Gpu,
+        work: &[Settings],
+        mut screen: Option<&mut dyn Screen>,
+    ) -> Result<Survey> {
         let (bar, mut timings) = (progress_bar(work.len()), Survey::default());
         for settings in work {
             bar.set_message(plain(format_args!("{} {}", settings.scene.id(), settings.path)));
             let _watchdog = self.limit.watch(gpu, settings)?;
-            match bench::verified(gpu, settings, self.seconds, &host::stopwatch(), &Case::picture)?
-            {
+            match bench::verified(
+                gpu,
+                settings,
+                self.seconds,
+                &host::stopwatch(),
+                &Case::picture,
+                screen.as_deref_mut(),
+            )? {
                 Ok(timing) => timings.results.push(timing),
                 Err(skipped) => timings.skipped.push(skipped),
             }
@@ -107,8 +128,14 @@ impl Bench {
 }
 
 /// Refuses a baseline that has nothing to say of this work, and names the scenes that it lacks.
-fn check_baseline(baseline: &Baseline, gpu: &Identity, work: &[Settings]) -> Result<()> {
+fn check_baseline(
+    baseline: &Baseline,
+    gpu: &Identity,
+    work: &[Settings],
+    is_on_screen: bool,
+) -> Result<()> {
     baseline.check_gpu(gpu)?;
+    baseline.check_screen(is_on_screen)?;
     let mut lacking: Vec<_> = work.iter().map(Settings::request).collect();
     lacking.retain(|request| baseline.timing(request).is_none());
     if lacking.len() == work.len() {
@@ -143,7 +170,8 @@ pub fn print_table(timings: &Survey, baseline: Option<&Baseline>) {
         let line = format!(
             "{name:<28} {path:<8} {pixels:>9} {frame_ms:>10.3} {p95_ms:>10.3} {fps:>8.1} {setup_ms:>9.1} {gain:>13}{change}"
         );
-        say(line.trim_end());
+        let missed = timing.missed_flips.map(|count| format!("  {count} missed flips"));
+        say((line + &missed.unwrap_or_default()).trim_end());
     }
     for Skipped { request, reason, wrong } in &timings.skipped {
         let name = format!("{} {}", request.demo, request.scene.as_deref().unwrap_or_default());

@@ -7,14 +7,14 @@ use super::options::EmulateOption;
 use super::survey::{SurveyOptions, Surveyor};
 use super::{Outcome, bench, say, say_json};
 use crate::device::Task;
-use crate::host::headless;
 use crate::host::terminal::warn;
+use crate::host::{headless, kms};
 use crate::results::Envelope;
 use crate::{Error, Result};
 
 #[derive(Args)]
 pub struct Device {
-    /// Show the GPUs that --device takes
+    /// Show the GPUs that --device takes, and the connectors and modes of screens
     #[arg(long, conflicts_with_all = ["report", "device", "emulate"])]
     list: bool,
     #[command(flatten)]
@@ -61,13 +61,19 @@ impl Device {
     fn list(&self) -> Result<Outcome> {
         let identities: Vec<_> =
             headless::all()?.iter().map(|gpu| gpu.capabilities().identity.clone()).collect();
+        let connectors = kms::connectors().map_err(warn).unwrap_or_default();
         if self.survey.json {
-            say_json(&Envelope::new("device", None, json!({ "devices": identities })));
+            say_json(&Envelope::new(
+                "device",
+                None,
+                json!({ "devices": identities, "connectors": connectors }),
+            ));
         } else {
             identities
                 .iter()
                 .enumerate()
                 .for_each(|(number, identity)| say(format_args!("{number}: {identity}")));
+            connectors.iter().for_each(say);
         }
         headless::permission_hint().iter().for_each(warn);
         Ok(Outcome::Passed)

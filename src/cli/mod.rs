@@ -65,6 +65,9 @@ enum Command {
     /// Print a shell's completions
     #[command(after_help = "Example:\n  source <(retro-gles completions bash)")]
     Completions { shell: clap_complete::Shell },
+    /// Write the manual pages, for a package
+    #[command(hide = true)]
+    Manual { folder: std::path::PathBuf },
     /// Be the child process of `compare` or `device`
     #[command(hide = true)]
     Worker {
@@ -153,6 +156,9 @@ fn execute(cli: Cli, draw: run::DrawStill) -> Result<Outcome> {
             say(String::from_utf8_lossy(&script));
             Ok(Outcome::Passed)
         }
+        Some(Command::Manual { folder }) => clap_mangen::generate_to(Cli::command(), &folder)
+            .map(|()| Outcome::Passed)
+            .map_err(|cause| crate::Error::about(folder.display(), cause)),
         Some(Command::Worker { device, emulation }) => {
             worker::serve(device.device.as_deref(), emulation.emulate)
         }

@@ -4,7 +4,9 @@ use clap::Args;
 use strum::{EnumString, VariantNames};
 
 use super::options::named;
+use crate::host::kms::{self, Kms};
 use crate::host::terminal::warn;
+use crate::host::video_mode::{Choice, VideoMode};
 use crate::host::window::Desktop;
 use crate::host::{ShowOptions, files};
 use crate::playback::{self, RenderScale};
@@ -13,9 +15,11 @@ use crate::{Error, Result, Settings};
 #[derive(Args, Clone, Default, PartialEq)]
 #[command(next_help_heading = "On a screen")]
 pub struct Showing {
-    /// Where to show it. auto is a window if there is a display, else a saved picture
+    /// Where to show it. auto is a window if there is a display, kms on a Linux console with a screen, else a saved picture
     #[arg(long, value_parser = named::<Display>())]
     display: Option<Display>,
+    #[command(flatten)]
+    output: OutputOptions,
     /// Fill the monitor, with the panel hidden until Tab
     #[arg(long)]
     fullscreen: bool,
@@ -27,30 +31,86 @@ pub struct Showing {
     render_scale: Option<RenderScale>,
 }
 
+/// Which screen KMS is to use.
+#[derive(Args, Clone, Default, PartialEq)]
+struct OutputOptions {
+    /// With KMS, the screen on this connector of `device --list` (default: the first)
+    #[arg(long, value_name = "NAME")]
+    connector: Option<String>,
+    /// With KMS, this mode of `device --list` (default: the screen's preferred one)
+    #[arg(long, value_name = "WxH[@HZ]")]
+    mode: Option<VideoMode>,
+}
+
+impl OutputOptions {
+    fn open(&self) -> Result<Kms> {
+        Kms::open(&Choice { connector: self.connector.clone(), mode: self.mode })
+    }
+}
+
+/// For a command that draws off screen unless it is asked not to.
+#[derive(Args)]
+#[command(next_help_heading = "On a screen")]
+pub struct BareScreen {
+    /// Show the frames on a screen with no desktop, and count the refreshes that they miss
+    #[arg(long, value_parser = ["kms"], conflicts_with = "device")]
+    display: Option<String>,
+    #[command(flatten)]
+    output: OutputOptions,
+}
+
+impl BareScreen {
+    pub fn open(&self) -> Result<Option<Kms>> {
+        let is_wanted = self.display.is_some() || self.output != OutputOptions::default();
+        is_wanted.then(|| self.output.open()).transpose()
+    }
+}
+
 #[derive(Clone, Copy, Default, PartialEq, EnumString, VariantNames)]
 #[strum(serialize_all = "lowercase")]
 enum Display {
     #[default]
     Auto,
     Window,
+    Kms,
 }
 
 /// A screen that has been found.
 pub enum Screen {
-    Window(Desktop),
+    Window(Box<Desktop>),
+    Kms(Box<Kms>),
 }
 
 impl Showing {
     /// None where there is none, and pictures are to be saved instead.
     pub fn connect(&self) -> Result<Option<Screen>> {
-        match (Desktop::connect(), self.display.unwrap_or_default()) {
-            (Ok(desktop), _) => Ok(Some(Screen::Window(desktop))),
-            (Err(why), Display::Window) => Err(Error::Driver(format!("no display ({why})"))),
-            (Err(why), Display::Auto) => {
-                warn(format_args!("no display ({why}): saving to {}/", files::OUT_FOLDER));
-                Ok(None)
+        let bare = || self.output.open().map(|kms| Some(Screen::Kms(kms.into())));
+        let (display, names_output) =
+            (self.display.unwrap_or_default(), self.output != OutputOptions::default());
+        if display == Display::Window && names_output {
+            return Err(Error::Input("--connector and --mode are for --display kms".into()));
+        }
+        if display == Display::Kms || names_output {
+            return bare();
+        }
+        let why = match Desktop::connect() {
+            Ok(desktop) => return Ok(Some(Screen::Window(desktop.into()))),
+            Err(why) if display == Display::Window => {
+                return Err(Error::Driver(format!("no display ({why})")));
+            }
+            Err(why) => why,
+        };
+        if kms::is_on_console() {
+            match bare() {
+                Err(error) => warn(error),
+                opened => return opened,
             }
         }
+        warn(format_args!("no display ({why}): saving to {}/", files::OUT_FOLDER));
+        if cfg!(target_os = "linux") && !kms::is_on_console() {
+            warn("to show it on a screen that is plugged into this machine, add --display kms");
+        }
+        Ok(None)
     }
 
     pub fn is_tour(&self) -> bool {
@@ -72,6 +132,7 @@ impl Screen {
     pub fn show(self, settings: Settings, options: ShowOptions) -> Result<()> {
         match self {
             Self::Window(desktop) => desktop.show(settings, options),
+            Self::Kms(kms) => kms.show(settings, options),
         }
     }
 }

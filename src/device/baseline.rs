@@ -31,6 +31,16 @@ impl Baseline {
         Ok(())
     }
 
+    /// Fails unless its frames were shown on a screen just if these are: vsync caps those.
+    pub fn check_screen(&self, is_on_screen: bool) -> Result<()> {
+        if self.0.body.results.iter().any(|timing| timing.missed_flips.is_some() != is_on_screen) {
+            return Err(Error::Input(
+                "only one of this run and the baseline has --display kms".into(),
+            ));
+        }
+        Ok(())
+    }
+
     /// Whether its run ended early, so that it lacks some results.
     pub fn is_unfinished(&self) -> bool {
         self.0.body.unfinished

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::Screen;
 use super::verify::fault_in;
 use crate::compare::Case;
 use crate::demos::{self, Scene};
@@ -36,6 +37,9 @@ pub struct Timing {
     pub frames: u32,
     /// All that was asked for.
     pub request: Request,
+    /// On a screen: how many of its refreshes came before the next frame was ready.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub missed_flips: Option<u32>,
 }
 
 /// `asked` for every scene that has all that it names. An empty `demo` names any.
@@ -70,9 +74,10 @@ pub fn verified(
     seconds: f64,
     clock: &dyn Fn() -> f64,
     recorded: &dyn Fn(&Case) -> Result<Picture>,
+    screen: Option<&mut (dyn Screen + '_)>,
 ) -> Result<Result<Timing, Skipped>> {
     // Timed first, so that its set-up finds no shader compiled already.
-    let timed = measure(gpu, settings, seconds, clock);
+    let timed = measure_on(screen, gpu, settings, seconds, clock);
     let (reason, wrong) =
         match timed.and_then(|timing| Ok((timing, fault_in(gpu, settings, recorded)?))) {
             Ok((timing, None)) => return Ok(Ok(timing)),
@@ -91,33 +96,47 @@ pub fn measure(
     seconds: f64,
     clock: &dyn Fn() -> f64,
 ) -> Result<Timing> {
+    measure_on(None, gpu, settings, seconds, clock)
+}
+
+/// As [`measure`]. With a `screen`, each frame is shown there, so the times include waiting for it.
+fn measure_on(
+    mut screen: Option<&mut (dyn Screen + '_)>,
+    gpu: &Gpu,
+    settings: &Settings,
+    seconds: f64,
+    clock: &dyn Fn() -> f64,
+) -> Result<Timing> {
     gpu.remark(format_args!("scene {} {}", settings.scene.id(), settings.path));
     let began = clock();
     let mut player = Player::new(gpu, settings)?;
     player.wait()?;
     let setup_ms = 1000.0 * (clock() - began);
 
-    let mut batch = |frames: u32| -> Result<f64> {
+    let mut batch = |frames: u32| -> Result<(f64, Option<u32>)> {
         let began = clock();
         for _ in 0..frames {
             player.step();
             player.target();
             // Or a tiling driver drops each frame that the next one covers.
             gpu.flush();
+            screen.as_mut().map(|screen| screen.show(&mut player)).transpose()?;
         }
         player.wait()?;
-        Ok(clock() - began)
+        Ok((clock() - began, screen.as_ref().map(|screen| screen.missed_flips())))
     };
     // The first frame that simulates may compile shaders; then batches grow until they are long enough.
     batch(1)?;
     let mut frames = 1;
-    while batch(frames)? < seconds / BATCHES {
+    while batch(frames)?.0 < seconds / BATCHES {
         frames *= 2;
     }
 
-    let (mut times, mut spent) = (Vec::new(), 0.0);
+    let missed_before = batch(1)?.1;
+    let (mut times, mut spent, mut missed_flips) = (Vec::new(), 0.0, None);
     while spent < seconds || times.len() < FEWEST_BATCHES {
-        let time = batch(frames)?;
+        let (time, missed) = batch(frames)?;
+        missed_flips = missed.zip(missed_before).map(|(now, before)| now - before);
         times.push(1000.0 * time / f64::from(frames));
         spent += time;
     }
@@ -134,6 +153,7 @@ pub fn measure(
         setup_ms,
         frames: frames * times.len() as u32,
         request: settings.request(),
+        missed_flips,
     })
 }
 

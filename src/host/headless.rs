@@ -80,7 +80,7 @@ fn each(failures: &mut Vec<String>) -> impl Iterator<Item = Gpu> {
     #[cfg(windows)]
     let last_resorts = last_resorts.into_iter().chain([Way {
         name: "a hidden window".into(),
-        open: Box::new(super::window::hidden::open),
+        open: Box::new(super::hidden_window::open),
     }]);
     devices.into_iter().chain(last_resorts).enumerate().filter_map(move |(index, way)| {
         // Whatever a last resort opens is one of the devices over again.
@@ -150,4 +150,11 @@ fn on_display(display: &Display) -> Result<Gpu> {
         }))
     };
     attempt(ConfigSurfaceTypes::empty()).or_else(|_| attempt(ConfigSurfaceTypes::PBUFFER))
+}
+
+#[test]
+fn a_process_can_open_it_again_and_on_any_thread() {
+    let first = open(None).unwrap().capabilities().clone();
+    assert!(first.draws && *open(None).unwrap().capabilities() == first);
+    assert!(std::thread::spawn(|| open(None).unwrap().capabilities().draws).join().unwrap());
 }

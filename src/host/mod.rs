@@ -7,8 +7,13 @@ pub mod exit;
 pub mod files;
 pub mod headless;
 pub mod heap;
+#[cfg(windows)]
+mod hidden_window;
+#[cfg_attr(not(target_os = "linux"), path = "kms/absent.rs")]
+pub mod kms;
 pub mod record;
 pub mod terminal;
+pub mod video_mode;
 mod viewer;
 mod watch;
 pub mod watchdog;

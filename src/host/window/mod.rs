@@ -1,8 +1,6 @@
 //! Shows demos in a window.
 
 mod events;
-#[cfg(windows)]
-pub(super) mod hidden;
 mod screen;
 
 use std::sync::Arc;

@@ -1,5 +1,6 @@
 //! What the tests share.
 
+pub mod board;
 pub mod desktop;
 
 use std::path::{Path, PathBuf};

@@ -1,0 +1,45 @@
+//! What takes the place of KMS on a system other than Linux.
+#![allow(missing_docs)]
+
+use super::ShowOptions;
+use super::video_mode::{Choice, Connector};
+use crate::{Error, Gpu, Player, Result, Settings, Size, device};
+
+/// There is never one.
+pub enum Kms {}
+
+pub fn connectors() -> Result<Vec<Connector>> {
+    Ok(Vec::new())
+}
+
+pub fn is_on_console() -> bool {
+    false
+}
+
+impl Kms {
+    pub fn open(_: &Choice) -> Result<Self> {
+        Err(Error::Driver("only Linux has KMS".into()))
+    }
+
+    pub fn gpu(&self) -> &Gpu {
+        match *self {}
+    }
+
+    pub fn size(&self) -> Size {
+        match *self {}
+    }
+
+    pub fn show(self, _: Settings, _: ShowOptions) -> Result<()> {
+        match self {}
+    }
+}
+
+impl device::Screen for Kms {
+    fn show(&mut self, _: &mut Player) -> Result<()> {
+        match *self {}
+    }
+
+    fn missed_flips(&self) -> u32 {
+        match *self {}
+    }
+}
