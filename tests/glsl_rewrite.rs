@@ -35,6 +35,7 @@ fn dialects_are_told_from_their_names() {
         ("uniform vec2 r;", Dialect::TwiglGeek),
         ("float late() { return t; }", Dialect::TwiglGeek),
         ("uniform vec2 u_resolution;", Dialect::GlslViewer),
+        ("#ifdef PLATFORM_RPI\n#endif\n", Dialect::GlslViewer),
         ("varying vec2 vTexCoord; uniform float time;", Dialect::Codea),
         ("uniform vec2 iResolution; uniform float t;", Dialect::Regl),
         ("float late() { return iTime; }", Dialect::Shadertoy),

@@ -263,6 +263,23 @@ fn glslviewers_macros_make_buffers_and_its_includes_are_read_once() {
 }
 
 #[test]
+fn glslviewers_pyramid_fills_what_is_transparent_from_its_edges() {
+    let text = "uniform vec2 u_resolution; uniform sampler2D u_pyramid0;
+        void main() {
+            vec2 p = gl_FragCoord.xy / u_resolution;
+        #ifdef PYRAMID_0
+            gl_FragColor = p.x < 0.1 ? vec4(1, 0, 0, 1) : p.x > 0.9 ? vec4(0, 0, 1, 1) : vec4(0);
+        #else
+            gl_FragColor = texture2D(u_pyramid0, p);
+        #endif
+        }";
+    let picture = drawn(&Sandbox::new(), text, "--scale 8");
+    let [left, middle, right] = [2, 32, 61].map(|x| picture[(x, 16)].0);
+    assert!(left[0] > 240 && right[2] > 240, "{left:?} {right:?}");
+    assert!(middle[0].abs_diff(128) < 40 && middle[0].abs_diff(255 - middle[2]) < 2, "{middle:?}");
+}
+
+#[test]
 fn twigl_keeps_floats_and_both_of_its_outputs() {
     let sandbox = Sandbox::new();
     assert_eq!(

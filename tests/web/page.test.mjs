@@ -112,6 +112,59 @@ onPage("text from the address stays text", "demo=sdf&scene=<img src=x onerror=al
   assert.equal(await page.locator("img").count(), 0);
 });
 
+/** Drops files on the page, given as an object from their names to their text. */
+async function drop(page, files) {
+  const dataTransfer = await page.evaluateHandle((files) => {
+    const given = new DataTransfer();
+    Object.entries(files).forEach(([name, text]) => given.items.add(new File([text], name)));
+    return given;
+  }, files);
+  await page.dispatchEvent("body", "drop", { dataTransfer });
+}
+
+onPage("a pasted ES 3.00 shader draws, and an error keeps it and stays text", "demo=sdf&size=96x64", async (page) => {
+  // WebGL 1 refuses this loop and this index as they stand.
+  const text = `uniform float gain;
+    void mainImage(out vec4 c, vec2 p) {
+      uint n = uint(p.x) * 2654435769u ^ uint(p.y) << 28; int ones = 0;
+      while (n > 0u) { ones += int(n & 1u); n >>= 4; }
+      c = vec4(float[](.2, .5, 1.)[ones % 3], float(ones) / 8., gain, 1);
+    }`;
+  const file = join(folder, "pasted.glsl");
+  writeFileSync(file, text);
+  await page.click("#own summary");
+  await page.fill("#source", text);
+  await page.click("#run");
+  await shows(page, `${file} --size 96x64`);
+  assert.match(await page.textContent("#remarks"), /nothing sets `gain`/);
+  await page.fill("[name=gain]", "1");
+  await page.press("[name=gain]", "Enter");
+  await shows(page, `${file} --size 96x64 --set gain=1`);
+
+  await page.fill("#source", "#error <img src=x>");
+  await page.click("#run");
+  assert.match(await page.textContent("#message"), /pasted:1:2: #error < img/);
+  await shows(page, `${file} --size 96x64 --set gain=1`);
+  assert.doesNotMatch(page.url(), /pasted/);
+}, { ...PHONE, deviceScaleFactor: 1 });
+
+onPage("dropped tabs draw through float buffers that repeat and have mipmaps", "demo=sdf&size=96x48", async (page) => {
+  const files = {
+    "buffer-a.glsl": "void mainImage(out vec4 c, vec2 p) { c = vec4(p / iResolution.xy * 1000., 0, 0); }",
+    "image.glsl": `#pragma iChannel0 buffer-a linear repeat
+      #pragma iChannel1 buffer-a mipmap
+      void mainImage(out vec4 c, vec2 p) {
+        c = vec4(texture(iChannel0, p / 30.).xy, textureLod(iChannel1, vec2(0), 9.).x * .99, 1) / 1000.;
+      }`,
+  };
+  const tabs = mkdtempSync(join(folder, "tabs-"));
+  Object.entries(files).forEach(([name, text]) => writeFileSync(join(tabs, name), text));
+  await page.waitForSelector("#panel");
+  await drop(page, files);
+  await shows(page, `${tabs} --size 96x48`);
+  assert.equal(await page.textContent("#message"), "");
+});
+
 onPage("it says so when there is no WebGL", "", (page) => page.getByText("no WebGL").waitFor(), {
   prepare: () => (HTMLCanvasElement.prototype.getContext = () => null),
 });

@@ -60,7 +60,8 @@ pub struct SamplerParameters {
 /// the host sets, then how pictures are sampled.
 pub fn of(graph: &Graph, programs: &[UserProgram]) -> Vec<Parameter> {
     let (mut own, mut hosts, mut details) = (Vec::new(), Vec::new(), Vec::new());
-    for (pass, program) in programs.iter().enumerate().rev() {
+    let is_users = |(pass, _): &(usize, _)| graph.passes[*pass].kind != PassKind::Supplied;
+    for (pass, program) in programs.iter().enumerate().rev().filter(is_users) {
         own.extend(program.placeholders.iter().map(|name| for_placeholder(name)));
         let mut uniforms = uniforms(program);
         uniforms.sort_by_key(|uniform| !uniform.ty.is_sampler());

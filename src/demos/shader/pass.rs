@@ -102,7 +102,7 @@ impl Draft {
             }
             _ if !prepared.may_leave_pixels => (descriptor, LoadOp::DontCare),
             PassKind::ShadertoyBuffer => (descriptor, LoadOp::Load),
-            PassKind::Picture | PassKind::Buffer => (descriptor, LoadOp::Clear([0.0; 4])),
+            _ => (descriptor, LoadOp::Clear([0.0; 4])),
         };
         let stricter =
             || compile(file, index, &source, &Options { only_appendix_a: true, ..options });

@@ -73,7 +73,8 @@ impl<'a> Names<'a> {
         !self.has_functions && self.assumes(&["o", "o0", "gl_FragColor"])
     }
 
-    pub fn dialect(&self) -> Dialect {
+    /// `mentions` also knows the names in directives.
+    pub fn dialect(&self, mentions: &dyn Fn(&str) -> bool) -> Dialect {
         let viewer = [
             "u_resolution",
             "u_time",
@@ -116,6 +117,11 @@ impl<'a> Names<'a> {
             || self.inputs.is_empty() && self.assumes(&["r", "t", "m", "o", "o0", "FC"])
         {
             Dialect::TwiglGeek
+        } else if ["BUFFER_0", "DOUBLE_BUFFER_0", "PLATFORM_LINUX", "PLATFORM_RPI"]
+            .into_iter()
+            .any(mentions)
+        {
+            Dialect::GlslViewer
         } else {
             Dialect::GlslSandbox
         }

@@ -126,7 +126,10 @@ impl<'a> Texts<'a> {
         };
         let dialect = match self.dialect {
             Some(dialect) => dialect,
-            None => Names::of(&preprocess(Dialect::GlslSandbox)?.tokens).dialect(),
+            None => {
+                let Preprocessed { tokens, mentioned } = preprocess(Dialect::GlslSandbox)?;
+                Names::of(&tokens).dialect(&|name| mentioned.contains(name))
+            }
         };
         Ok((preprocess(dialect)?, own.1, dialect))
     }

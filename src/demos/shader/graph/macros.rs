@@ -1,11 +1,13 @@
 //! The passes of one file: glslViewer's, which a macro tells apart, and twigl's second output.
 
+use super::pyramid::add_pyramid;
 use super::{Channel, Graph, Input, Pass, PassKind, PassSize};
 use crate::Size;
-use crate::glsl::{self, Dialect, Outline, Wrap};
+use crate::glsl::{self, Dialect, Filter, Outline, Wrap};
 
 /// Of each kind. glslViewer has no limit, but a pass can read only 8 on a small GPU.
 const MOST_BUFFERS: usize = 32;
+const MOST_PYRAMIDS: usize = 4;
 
 /// `graph` has one pass, whose outline is given.
 pub fn split_by_macros(graph: &mut Graph, outline: &Outline) {
@@ -20,39 +22,51 @@ pub fn split_by_macros(graph: &mut Graph, outline: &Outline) {
 fn glslviewer(graph: &mut Graph, outline: &Outline) {
     let mut image = graph.passes.remove(0);
     let (text, mut channels) = (glsl::decode_text(&image.text.bytes), Vec::new());
-    let mut add = |pass: Pass, sampler: String| {
+    let mut offer_last = |graph: &Graph, sampler: String| {
+        let usual = Channel::from(Input::Buffer(graph.passes.len() - 1));
         channels.push((
             sampler,
-            Channel { wrap: Some(Wrap::Repeat), ..Input::Buffer(graph.passes.len()).into() },
+            match graph.passes[graph.passes.len() - 1].kind {
+                PassKind::Supplied => Channel { filter: Some(Filter::Nearest), ..usual },
+                _ => Channel { wrap: Some(Wrap::Repeat), ..usual },
+            },
         ));
-        graph.passes.push(pass);
     };
-    for (name, define, sampler) in
-        [("buffer", "BUFFER_", "u_buffer"), ("double-buffer", "DOUBLE_BUFFER_", "u_doubleBuffer")]
-    {
-        for number in
-            (0..MOST_BUFFERS).filter(|number| outline.mentions(&format!("{define}{number}")))
-        {
+    let pyramids = if outline.mentions("PYRAMID_ALGORITHM") { 0 } else { MOST_PYRAMIDS };
+    for (name, define, sampler, most) in [
+        ("buffer", "BUFFER_", "u_buffer", MOST_BUFFERS),
+        ("double-buffer", "DOUBLE_BUFFER_", "u_doubleBuffer", MOST_BUFFERS),
+        ("pyramid", "PYRAMID_", "u_pyramid", pyramids),
+    ] {
+        for number in (0..most).filter(|number| outline.mentions(&format!("{define}{number}"))) {
             let (define, sampler) =
                 (Some(format!("{define}{number}")), format!("{sampler}{number}"));
             let size = size_in_comment(&text, &sampler).unwrap_or(PassSize::Scaled(1.0));
             let pass = Pass::new(&format!("{name}-{number}"), image.text.clone(), PassKind::Buffer);
-            add(Pass { define, size, ..pass }, sampler);
+            graph.passes.push(Pass { define, size, ..pass });
+            if name == "pyramid" {
+                add_pyramid(graph);
+            }
+            offer_last(graph, sampler);
         }
     }
     if outline.mentions("POSTPROCESSING") {
-        add(Pass::new("scene", image.text.clone(), PassKind::Picture), "u_scene".into());
+        graph.passes.push(Pass::new("scene", image.text.clone(), PassKind::Picture));
+        offer_last(graph, "u_scene".into());
         image.define = Some("POSTPROCESSING".into());
     }
+    // The first entry for a name counts, so these stand only where no pass was found.
     for (sampler, what) in [
-        ("u_pyramid0", "a convolution pyramid"),
+        ("u_pyramid0", "a convolution pyramid with an algorithm of its own"),
         ("u_flood0", "a jump flood"),
         ("u_sceneDepth", "a 3D scene's depth"),
     ] {
         channels.push((sampler.into(), Input::Unsupported(what).into()));
     }
     graph.passes.push(image);
-    graph.passes.iter_mut().for_each(|pass| pass.channels = channels.clone());
+    for pass in graph.passes.iter_mut().filter(|pass| pass.kind != PassKind::Supplied) {
+        pass.channels = channels.clone();
+    }
 }
 
 /// `uniform sampler2D u_buffer0; // 512x256`, or `// 0.5` for half the picture's size.

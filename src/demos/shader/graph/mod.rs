@@ -5,6 +5,7 @@
 
 mod export;
 mod macros;
+mod pyramid;
 mod tabs;
 
 use std::sync::Arc;
@@ -60,6 +61,8 @@ pub enum PassKind {
     Buffer,
     /// The same, with samplers of its own, and keeping the pixels that it discards.
     ShadertoyBuffer,
+    /// A buffer that the host fills by a shader of its own, in which the user has nothing to set.
+    Supplied,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
