@@ -89,3 +89,18 @@ fn the_least_formats_truncate_and_saturate() {
     assert_eq!([0.999, -9.0].map(|x| Format::LeastFixed.round(x) * 256.0), [255.0, -511.0]);
     assert_eq!([0.999, -9.0].map(|x| Format::Fixed.round(x) * 256.0), [256.0, -512.0]);
 }
+
+#[test]
+fn a_global_that_rounding_makes_no_constant_is_set_before_those_that_read_it() {
+    let text =
+        "vec2 light = normalize(vec2(1, 2)), copy = light; void main() { gl_FragColor.xy = copy; }";
+    let output = glsl::user(&UserSource::new("f", text.as_bytes()), &options(Profile::Mali400))
+        .unwrap()
+        .fragment
+        .text;
+    let place = |line| output.find(line).unwrap_or_else(|| panic!("no {line} in {output}"));
+    assert!(
+        place("vec2 light;") < place("    light = rg_to_half(")
+            && place("    light = ") < place("    copy = light;")
+    );
+}

@@ -103,7 +103,7 @@ impl Gpu {
         context: Box<dyn Context>,
     ) -> Result<Self> {
         context.make_current()?;
-        let functions = functions.into();
+        let functions: Arc<_> = Into::into(functions);
         let version = functions.version();
         let vertex_array = (!version.is_embedded && version.major >= 3)
             .then(|| unsafe { functions.create_vertex_array() })

@@ -48,6 +48,7 @@ pub fn finish(
                     .refuse("emulation needs a GPU with highp in fragment shaders");
             }
             emulate::apply(module, profile, only)?;
+            lower::move_rounded_initialisers(module);
         }
         if options.is_all_highp() {
             lower::widen(module, colour)?;

@@ -45,7 +45,7 @@ impl Pattern {
             let why = format!("larger than a pattern's limit of {} MiB", MAX_BYTES >> 20);
             return Err(Error::about(name, why));
         }
-        let text = encoding_rs::UTF_8.decode(bytes).0.replace("\r\n", "\n");
+        let text = crate::glsl::decode_text(bytes);
         Self::from_text(&text).map_err(|why| Error::about(name, why))
     }
 

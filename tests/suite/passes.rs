@@ -276,7 +276,8 @@ fn glslviewers_pyramid_fills_what_is_transparent_from_its_edges() {
     let picture = drawn(&Sandbox::new(), text, "--scale 8");
     let [left, middle, right] = [2, 32, 61].map(|x| picture[(x, 16)].0);
     assert!(left[0] > 240 && right[2] > 240, "{left:?} {right:?}");
-    assert!(middle[0].abs_diff(128) < 40 && middle[0].abs_diff(255 - middle[2]) < 2, "{middle:?}");
+    // As glslViewer's own shader draws it.
+    assert!(middle[0].abs_diff(76) < 3 && middle[2].abs_diff(179) < 3, "{middle:?}");
 }
 
 #[test]

@@ -24,6 +24,7 @@ mod walk;
 mod widen;
 mod zero;
 
+pub use initialisers::move_rounded_initialisers;
 pub use lookups::{SIZE_OF, TEXELS_OF, Textures};
 pub use names::distinct_names;
 pub use outputs::choose_output;
