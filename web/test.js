@@ -16,7 +16,7 @@ export async function testDevice(part) {
     part("progress").hidden = done;
     part("save").hidden = part("report").hidden = !done;
   };
-  const test = new DeviceTest(newCanvas());
+  const test = new DeviceTest(newCanvas(), new Date().toISOString());
   let stopped = false;
   part("results").addEventListener("close", () => (stopped = true), { once: true });
   try {

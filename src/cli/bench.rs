@@ -9,7 +9,7 @@ use super::show::BareScreen;
 use super::{Outcome, progress_bar, say, say_json};
 use crate::compare::Case;
 use crate::device::bench::{self, Skipped, Timing};
-use crate::device::{Baseline, Screen, Survey};
+use crate::device::{Baseline, Screen, Survey, System};
 use crate::error::within;
 use crate::host::kms::Kms;
 use crate::host::terminal::{plain, warn};
@@ -73,6 +73,8 @@ impl Bench {
         let slowdowns = baseline.iter().flat_map(|it| it.slowdowns(&timings, self.max_slowdown));
         timings.failure = slowdowns.reduce(|all, next| all + "\n" + &next);
         if self.json {
+            let egl = gpu.binding_details();
+            timings.system = Some(System { egl, ..crate::host::system::describe() });
             say_json(&Envelope::new("bench", Some(identity), &timings));
         } else {
             say(identity);

@@ -109,6 +109,7 @@ impl Compare {
     ) -> Result<()> {
         let gpu = self.survey.device.open()?.emulating(self.scene.given.emulate)?;
         surveyor.identify(gpu.capabilities().identity.clone());
+        surveyor.system().egl = gpu.binding_details();
         if self.require_hardware && surveyor.results.refuse_software() {
             return Ok(());
         }

@@ -5,7 +5,7 @@ use serde_json::json;
 
 use super::options::EmulateOption;
 use super::survey::{SurveyOptions, Surveyor};
-use super::{Outcome, bench, say, say_json};
+use super::{Outcome, say, say_json};
 use crate::device::Task;
 use crate::host::terminal::warn;
 use crate::host::{headless, kms};
@@ -15,8 +15,11 @@ use crate::{Error, Result};
 #[derive(Args)]
 pub struct Device {
     /// Show the GPUs that --device takes, and the connectors and modes of screens
-    #[arg(long, conflicts_with_all = ["report", "device", "emulate"])]
+    #[arg(long, conflicts_with_all = ["report", "device", "emulate", "only"])]
     list: bool,
+    /// Run only this check, this group of checks, or `checks`, `probes` or `score`; repeatable
+    #[arg(long, value_name = "NAME", value_delimiter = ',')]
+    only: Vec<String>,
     #[command(flatten)]
     survey: SurveyOptions,
     #[command(flatten)]
@@ -28,32 +31,25 @@ impl Device {
         if self.list {
             return self.list();
         }
-        self.survey.conduct("device", self.emulation.emulate, |surveyor| self.test(surveyor))
+        let tasks = match (self.only.is_empty(), &self.survey.report) {
+            (false, _) => Task::only(&self.only)?,
+            (true, None) => Task::quick_test().collect(),
+            (true, Some(_)) => Task::whole_test().collect(),
+        };
+        self.survey
+            .conduct("device", self.emulation.emulate, |surveyor| Self::test(surveyor, tasks))
     }
 
-    fn test(&self, surveyor: &mut Surveyor) -> Result<()> {
+    fn test(surveyor: &mut Surveyor, mut tasks: Vec<Task>) -> Result<()> {
+        surveyor.leads_with_verdict = true;
         let (mut worker, facts) = surveyor.start_worker()?;
-        for (name, limit) in &facts.limits {
-            surveyor.say(format_args!("{name:<36} {limit}"));
-        }
-        surveyor.say(format_args!(
-            "{} extensions: {}\n",
-            facts.extensions.len(),
-            facts.extensions.join(" ")
-        ));
         let draws = facts.draws;
         surveyor.results.body.facts = Some(facts);
+        // A driver that draws nothing can still show that it compiles the shaders.
+        tasks.retain(|task| draws || matches!(task, Task::Check(_) | Task::Score));
+        surveyor.perform(&mut worker, &tasks)?;
         if !draws {
             return Err(Error::Driver("this driver accepts every call but draws nothing".into()));
-        }
-        let tasks: Vec<_> = if self.survey.report.is_some() {
-            Task::whole_test().collect()
-        } else {
-            Task::probes().collect()
-        };
-        surveyor.perform(&mut worker, &tasks)?;
-        if self.survey.report.is_some() && !self.survey.json {
-            bench::print_table(&surveyor.results.body, None);
         }
         Ok(())
     }

@@ -18,6 +18,8 @@ pub struct Diff {
     a: PathBuf,
     /// Another of the same kind
     b: PathBuf,
+    /// More result files, to set beside those two
+    more: Vec<PathBuf>,
     /// By how many levels a channel may differ
     #[arg(long, value_name = "N", default_value_t = 0)]
     threshold: u8,
@@ -32,7 +34,10 @@ impl Diff {
             path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("json"))
         };
         match (is_json(&self.a), is_json(&self.b)) {
-            (true, true) => self.results(),
+            (true, true) if self.more.iter().all(|path| is_json(path)) => self.results(),
+            _ if !self.more.is_empty() => {
+                Err(Error::Input("more than two files must all be .json results".into()))
+            }
             (false, false) => self.pictures(),
             _ => Err(Error::Input("give two pictures or two .json files, not one of each".into())),
         }
@@ -59,21 +64,38 @@ impl Diff {
     }
 
     fn results(&self) -> Result<Outcome> {
-        let (a, b) = (
-            files::load(&self.a, Envelope::from_json)?,
-            files::load(&self.b, Envelope::from_json)?,
-        );
-        let found = differences(&a, &b).map_err(Error::Input)?;
-        for Difference { subject, values, matters } in &found {
-            let [before, after] =
-                values.each_ref().map(|value| value.as_deref().unwrap_or("absent"));
-            say(format_args!(
-                "{} {subject}: {before} -> {after}",
-                if *matters { '!' } else { ' ' }
-            ));
+        let paths = Vec::from_iter([&self.a, &self.b].into_iter().chain(&self.more));
+        let loaded = paths.iter().map(|path| files::load(path, Envelope::from_json));
+        let found = differences(&loaded.collect::<Result<Vec<_>>>()?).map_err(Error::Input)?;
+        let mut rows = Vec::new();
+        for Difference { subject, values, ratios, matters } in &found {
+            let cells = values.iter().zip(ratios).enumerate().map(|(at, (value, ratio))| {
+                let ratio = ratio.filter(|_| ratios[..at].iter().any(Option::is_some));
+                let ratio = ratio.map_or(String::new(), |ratio| format!(" ({ratio:.2}x)"));
+                format!("{}{ratio}", value.as_deref().unwrap_or("absent"))
+            });
+            let subject = format!("{} {subject}", if *matters { '!' } else { ' ' });
+            rows.push(Vec::from_iter([subject].into_iter().chain(cells)));
+        }
+        if self.more.is_empty() {
+            rows.iter().for_each(|row| say(format_args!("{}: {} -> {}", row[0], row[1], row[2])));
+        } else {
+            let names = paths.iter().map(|path| path.display().to_string());
+            rows.insert(0, [String::new()].into_iter().chain(names).collect());
+            print_columns(&rows);
         }
         let count = found.iter().filter(|difference| difference.matters).count();
         say(format_args!("findings and cases changed: {count}"));
         Ok(Outcome::passed_if(count == 0))
+    }
+}
+
+fn print_columns(rows: &[Vec<String>]) {
+    let width =
+        |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
+    let widths = Vec::from_iter((0..rows[0].len()).map(width));
+    for row in rows {
+        let cells = row.iter().zip(&widths).map(|(cell, &width)| format!("{cell:<width$}  "));
+        say(String::from_iter(cells).trim_end());
     }
 }

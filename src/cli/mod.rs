@@ -10,7 +10,9 @@ mod options;
 mod playlist;
 mod run;
 mod show;
+mod soak;
 mod source;
+mod summary;
 mod survey;
 
 use std::ffi::OsString;
@@ -54,14 +56,17 @@ enum Command {
         after_help = "Examples:\n  retro-gles compare labyrinth --report report\n  retro-gles compare origami --size 800x450 --against screenshot.png --crop --find"
     )]
     Compare(compare::Compare),
-    /// Compare two pictures, or two result files
+    /// Compare two pictures, or set result files side by side
     #[command(
         after_help = "Examples:\n  retro-gles diff a.png b.png --threshold 2\n  retro-gles diff old/results.json new/results.json"
     )]
     Diff(diff::Diff),
-    /// Report what this GPU really does
+    /// Check this GPU feature by feature, measure its precision, and score it
     #[command(after_help = "Example:\n  retro-gles device --report report")]
     Device(device::Device),
+    /// Draw the demos for a long time, and verify every frame
+    #[command(after_help = "Example:\n  retro-gles soak --seconds 3600 --report soaked")]
+    Soak(soak::Soak),
     /// Print a shell's completions
     #[command(after_help = "Example:\n  source <(retro-gles completions bash)")]
     Completions { shell: clap_complete::Shell },
@@ -164,6 +169,7 @@ fn execute(cli: Cli, draw: run::DrawStill) -> Result<Outcome> {
         }
         Some(Command::Bench(bench)) => bench.execute(),
         Some(Command::Check(check)) => check.execute(),
+        Some(Command::Soak(soak)) => soak.execute(),
         Some(Command::Source(source)) => source.execute(),
     }
 }

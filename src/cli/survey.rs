@@ -6,10 +6,13 @@ use clap::Args;
 
 use super::options::DeviceOption;
 use super::{Outcome, progress_bar, say, say_json};
-use crate::device::{Baseline, Facts, Finding, Survey, Task};
+use crate::device::soak::Soaked;
+use crate::device::{Baseline, Facts, Survey, System, Task};
 use crate::error::within;
 use crate::glsl::Profile;
 use crate::host::files::{Output, ReportFile};
+use crate::host::lookahead::Lookahead;
+use crate::host::system;
 use crate::host::terminal::warn;
 use crate::host::worker::Worker;
 use crate::results::Envelope;
@@ -29,7 +32,7 @@ pub struct SurveyOptions {
     pub timeout: Option<f64>,
     /// Start no child process: a crash or a hang then ends the run
     #[arg(long)]
-    in_process: bool,
+    pub in_process: bool,
     #[command(flatten)]
     pub device: DeviceOption,
 }
@@ -39,6 +42,8 @@ pub struct Surveyor<'a> {
     options: &'a SurveyOptions,
     emulate: Option<Profile>,
     files: Option<ReportFiles>,
+    /// Whether results are printed at the end, under their verdict, and not as they come.
+    pub leads_with_verdict: bool,
     pub baseline: Option<Baseline>,
     pub results: Envelope<Survey>,
 }
@@ -67,14 +72,32 @@ impl SurveyOptions {
             })
         };
         let files = self.report.as_deref().map(files).transpose()?;
-        let results =
-            Envelope::new(command, None, Survey { unfinished: true, ..Survey::default() });
-        let mut surveyor = Surveyor { options: self, emulate, files, baseline: None, results };
+        let device = self
+            .device
+            .device
+            .iter()
+            .map(|name| ("device", shell_escape::escape(name.into()).into_owned()));
+        let options = device.chain(emulate.map(|profile| ("emulate", profile.to_string())));
+        let survey = Survey {
+            unfinished: true,
+            system: Some(system::describe()),
+            device_options: options.map(|(name, value)| format!(" --{name} {value}")).collect(),
+            ..Survey::default()
+        };
+        let results = Envelope::new(command, None, survey);
+        let mut surveyor = Surveyor {
+            options: self,
+            emulate,
+            files,
+            leads_with_verdict: false,
+            baseline: None,
+            results,
+        };
         surveyor.save_page()?;
         let worked = work(&mut surveyor);
         let survey = &mut surveyor.results.body;
         match &worked {
-            Ok(()) => survey.unfinished = false,
+            Ok(()) => survey.unfinished = survey.soak.as_ref().is_some_and(Soaked::was_cut_short),
             Err(error) => survey.failure = Some(error.to_string()),
         }
         surveyor.finish()?;
@@ -86,14 +109,19 @@ impl SurveyOptions {
 
 impl Surveyor<'_> {
     pub fn start_worker(&mut self) -> Result<(Worker, Facts)> {
-        let (worker, identity, facts) = Worker::start(
+        let (worker, identity, mut facts) = Worker::start(
             self.options.device.device.as_deref(),
             self.emulate,
             self.options.in_process,
         )?;
         super::options::explain_software(&identity);
         self.identify(identity);
+        self.system().egl = std::mem::take(&mut facts.egl);
         Ok((worker, facts))
+    }
+
+    pub fn system(&mut self) -> &mut System {
+        self.results.body.system.get_or_insert_default()
     }
 
     pub fn identify(&mut self, identity: Identity) {
@@ -111,33 +139,44 @@ impl Surveyor<'_> {
         self.results.identity = Some(identity);
     }
 
-    /// Prints a line, unless the results go out as JSON.
+    /// Prints a line, unless the results go out as JSON or at the end.
     pub fn say(&self, line: impl std::fmt::Display) {
-        if !self.options.json {
+        if !self.options.json && !self.leads_with_verdict {
             say(line);
         }
     }
 
     pub fn perform(&mut self, worker: &mut Worker, tasks: &[Task]) -> Result<()> {
         let bar = progress_bar(tasks.len());
+        let is_software = self.results.identity.as_ref().is_some_and(|identity| identity.software);
+        let mut lookahead = (is_software && !self.options.in_process)
+            .then(|| Lookahead::start(self.options.device.device.clone(), self.emulate, tasks))
+            .flatten();
         for task in tasks {
+            // Nothing else may run while anything is timed.
+            if let Some(lookahead) = lookahead.take_if(|_| !matches!(task, Task::Check(_))) {
+                lookahead.finish();
+            }
+            let known = lookahead.as_ref().and_then(|lookahead| lookahead.take(task));
             let task = &task.clone().emulating(self.emulate);
             bar.set_message(task.name());
+            if self.results.body.skips(task) {
+                bar.inc(1);
+                continue;
+            }
             let is_faithful = matches!(task, Task::Case { case, .. } if case.request.path == settings::Path::Faithful);
-            let answer = worker.perform(
-                task,
-                self.options.timeout.unwrap_or(if is_faithful { 3000.0 } else { 300.0 }),
-            );
-            let (findings, cases) =
-                (self.results.body.findings.len(), self.results.body.cases.len());
+            let seconds = self.options.timeout.unwrap_or(if is_faithful { 3000.0 } else { 300.0 });
+            let answer = known.map_or_else(|| worker.perform(task, seconds), Ok);
+            let cases = self.results.body.cases.len();
             self.results.body.record(task, answer);
-            bar.suspend(|| {
-                self.results.body.findings[findings..]
-                    .iter()
-                    .for_each(|finding| self.show_finding(finding));
-                self.show_cases(cases);
-            });
-            self.save()?;
+            bar.suspend(|| self.show_cases(cases));
+            // There are hundreds of checks, and each takes less time than saving does.
+            let checks = &self.results.body.checks;
+            if !matches!(task, Task::Check(_))
+                || checks.last().is_some_and(|it| it.status.is_failure())
+            {
+                self.save()?;
+            }
             bar.inc(1);
         }
         bar.finish_and_clear();
@@ -154,11 +193,6 @@ impl Surveyor<'_> {
         }
     }
 
-    fn show_finding(&self, Finding { name, claimed, measured, meaning, .. }: &Finding) {
-        let claim = claimed.as_ref().map_or(String::new(), |claim| format!(" (claimed: {claim})"));
-        self.say(format_args!("{name:<36} {measured}{claim}\n    {meaning}"));
-    }
-
     /// Saves the results so far. The page is too large to write after every task.
     fn save(&self) -> Result<()> {
         let Some(ReportFiles { json, junit, .. }) = &self.files else { return Ok(()) };
@@ -166,7 +200,7 @@ impl Surveyor<'_> {
         json.write(self.results.to_json().as_bytes())
     }
 
-    fn save_page(&self) -> Result<()> {
+    pub fn save_page(&self) -> Result<()> {
         let Some(ReportFiles { page, .. }) = &self.files else { return Ok(()) };
         page.write(report::page(&self.results).as_bytes())?;
         self.save()
@@ -178,6 +212,8 @@ impl Surveyor<'_> {
             self.results.body.tally().map(|(status, count)| format!("{count} {status}")).collect();
         if self.options.json && self.results.identity.is_some() {
             say_json(&self.results);
+        } else if self.leads_with_verdict {
+            super::summary::print(&self.results);
         } else if !tally.is_empty() {
             say(tally.join(", "));
         }

@@ -12,5 +12,5 @@ pub use capture::{Capture, Crop, Rectangle};
 pub use cases::{Case, cases};
 pub use diagnosis::{Fault, diagnose};
 pub use metric::{Distance, measure};
-pub(crate) use trial::departure;
 pub use trial::{CaseResult, Exhibit, Standing, Status, Trial};
+pub(crate) use trial::{data_url, departure};

@@ -32,6 +32,8 @@ pub enum Status {
     Inconclusive,
     /// This GPU cannot draw it.
     NotSupported,
+    /// Not run, since it rests on a check that failed.
+    Skipped,
     /// Drawn, and wrong.
     Fail,
     /// It did not finish in time.

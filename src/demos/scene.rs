@@ -50,6 +50,9 @@ pub struct Scene {
     /// The switch that draws it as a browser does by default, with antialiasing.
     #[serde(skip)]
     pub(crate) antialias: Option<Parameter>,
+    /// Whether its fast path spares a software renderer a part of the pipeline that a GPU uses.
+    #[serde(skip)]
+    pub(crate) spares_software: bool,
     #[serde(skip)]
     pub(super) builder: Arc<Builder>,
 }
@@ -85,6 +88,7 @@ impl Original<'_> {
             shader: None,
             tolerances: |_| Tolerances::default(),
             antialias: None,
+            spares_software: false,
             builder: Arc::new(build),
         }
     }

@@ -6,56 +6,12 @@ use serde::{Deserialize, Serialize};
 use strum::VariantArray;
 
 use super::bench::{Skipped, Timing};
-use super::{Answer, Finding, Mishap, Task};
+use super::checks::Evidence;
+use super::soak::Soaked;
+use super::{Answer, Check, CheckResult, Facts, Finding, Mishap, Score, System, Task};
 use crate::compare::{CaseResult, Exhibit, Status};
 use crate::results::Envelope;
-use crate::{Error, Gpu, Identity, PerPrecision, Result};
-
-/// What a GPU tells as soon as it is open.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Facts {
-    /// False for a driver that accepts every call and draws nothing.
-    pub draws: bool,
-    /// By their names in the specification.
-    pub limits: BTreeMap<String, i32>,
-    /// Sorted.
-    pub extensions: Vec<String>,
-    /// Of fragment floats.
-    pub precision: PerPrecision<Bits>,
-}
-
-/// The bits in a float's mantissa, without the leading one.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Bits {
-    /// By the driver's word.
-    pub claimed_bits: u8,
-    /// By a draw. None where nothing is drawn.
-    pub measured_bits: Option<u8>,
-}
-
-impl Facts {
-    /// Asks `gpu`.
-    pub fn of(gpu: &Gpu) -> (Identity, Self) {
-        let found = gpu.capabilities();
-        let bits = |claimed_bits, measured| Bits {
-            claimed_bits,
-            measured_bits: found.draws.then_some(measured),
-        };
-        let (claimed, measured) = (found.claimed_bits, found.measured_bits);
-        let precision = PerPrecision {
-            lowp: bits(claimed.lowp, measured.lowp),
-            mediump: bits(claimed.mediump, measured.mediump),
-            highp: bits(claimed.highp, measured.highp),
-        };
-        let facts = Self {
-            draws: found.draws,
-            limits: gpu.limits(),
-            extensions: gpu.extensions(),
-            precision,
-        };
-        (found.identity.clone(), facts)
-    }
-}
+use crate::{Error, Result};
 
 /// The body of a result file.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -66,8 +22,20 @@ pub struct Survey {
     /// Why the run as a whole failed, if it did.
     pub failure: Option<String>,
     /// From `device`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub score: Option<Score>,
+    /// From `soak`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub soak: Option<Soaked>,
+    /// Where and when it ran.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub system: Option<System>,
+    /// From `device`.
     #[serde(flatten)]
     pub facts: Option<Facts>,
+    /// The checks of ES 2.0, in the order in which they ran.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub checks: Vec<CheckResult>,
     /// What the probes found.
     pub findings: Vec<Finding>,
     /// The recorded cases.
@@ -76,9 +44,15 @@ pub struct Survey {
     pub results: Vec<Timing>,
     /// The scenes that could not be timed.
     pub skipped: Vec<Skipped>,
-    /// The cases' pictures, by label.
+    /// The pictures of cases and of failed checks, by label.
     #[serde(skip)]
     pub exhibits: BTreeMap<String, Exhibit>,
+    /// What a command needs to reach the same device again, such as ` --emulate mali400`.
+    #[serde(skip)]
+    pub device_options: String,
+    /// Which features the checks have shown to work, and which not.
+    #[serde(skip)]
+    pub evidence: Evidence,
 }
 
 impl Survey {
@@ -88,6 +62,8 @@ impl Survey {
             Ok(Answer::Findings(findings)) => return self.findings.extend(findings),
             Ok(Answer::Timing(timing)) => return self.results.push(*timing),
             Ok(Answer::Case(result, exhibit)) => return self.add_case(*result, exhibit),
+            Ok(Answer::Check(result, exhibit)) => return self.add_check(result, exhibit),
+            Ok(Answer::Score(score)) => return self.score = Some(score),
             Err(mishap) => mishap,
         };
         let status = match mishap {
@@ -95,8 +71,37 @@ impl Survey {
             Mishap::Error(_) | Mishap::Crash(_) => Status::Crash,
             Mishap::Timeout(_) => Status::Timeout,
         };
-        let reason = mishap.to_string();
+        self.record_unanswered(task, status, mishap.to_string());
+    }
+
+    /// Records `task` as skipped if it rests on a check that failed, and tells whether it did.
+    pub fn skips(&mut self, task: &Task) -> bool {
+        let Some(facts) = self.facts.as_ref().filter(|_| self.evidence.has_suspects()) else {
+            return false;
+        };
+        let features = match task {
+            Task::Check(name) => {
+                Check::named(name).map(|it| it.features(facts)).unwrap_or_default()
+            }
+            Task::Probe(probe) => probe.features(),
+            _ => return false,
+        };
+        let reason = self.evidence.reason_to_skip(&features);
+        reason.map(|reason| self.record_unanswered(task, Status::Skipped, reason)).is_some()
+    }
+
+    fn add_check(&mut self, mut result: CheckResult, exhibit: Option<Exhibit>) {
+        if let Some(facts) = self.facts.as_ref().filter(|_| result.status.is_failure()) {
+            result.suspects = self.evidence.failed(&result.name, &self.checks, facts);
+        }
+        self.exhibits.extend(exhibit.map(|exhibit| (result.name.clone(), exhibit)));
+        self.checks.push(result);
+    }
+
+    fn record_unanswered(&mut self, task: &Task, status: Status, reason: String) {
         match task {
+            Task::Check(name) => self.add_check(CheckResult::new(name, status, reason), None),
+            Task::Score => self.score = Some(Score::without_total(status, reason)),
             Task::Probe(probe) => self.findings.push(Finding::unfinished(*probe, status, reason)),
             Task::Case { case, .. } => self.cases.push(CaseResult::undrawn(case, status, reason)),
             Task::Bench { request, .. } => self.skipped.push(Skipped {
@@ -119,16 +124,9 @@ impl Survey {
         self.failure.as_deref().or(self.unfinished.then_some(unfinished))
     }
 
-    /// The verdict that the exit status and every report give: whether the run, a case or a probe
-    /// failed, or a scene was too wrong to time.
+    /// The verdict that the exit status and every report give.
     pub fn has_failures(&self) -> bool {
-        self.run_failure().is_some()
-            || self.cases.iter().any(CaseResult::fails_the_run)
-            || self
-                .findings
-                .iter()
-                .any(|finding| finding.unfinished.is_some_and(Status::is_failure))
-            || self.skipped.iter().any(|skipped| skipped.wrong)
+        self.run_failure().is_some() || !self.failures().is_empty()
     }
 
     /// Fails if this GPU could draw none of the cases.

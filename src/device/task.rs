@@ -5,8 +5,8 @@ use serde::{Deserialize, Serialize};
 use strum::VariantArray;
 
 use super::bench::{self, Timing};
-use super::{Finding, Probe};
-use crate::compare::{Case, CaseResult, Exhibit, Trial, cases};
+use super::{Check, CheckResult, Finding, Probe, Score, checks};
+use crate::compare::{Case, CaseResult, Exhibit, Status, Trial, cases};
 use crate::glsl::Profile;
 use crate::settings::{Path, Precision};
 use crate::{Error, Gpu, Picture, Request, Result, Size, demos};
@@ -18,7 +18,10 @@ const SHORT_BENCH: (Size, f64) = (Size::new(640, 360), 0.3);
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[allow(missing_docs)]
 pub enum Task {
+    /// By its name.
+    Check(String),
     Probe(Probe),
+    Score,
     /// With `exhibit`, its answer has pictures for a report.
     Case {
         case: Case,
@@ -34,6 +37,8 @@ pub enum Task {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[allow(missing_docs)]
 pub enum Answer {
+    Check(CheckResult, Option<Exhibit>),
+    Score(Score),
     Findings(Vec<Finding>),
     Case(Box<CaseResult>, Option<Exhibit>),
     Timing(Box<Timing>),
@@ -57,6 +62,28 @@ impl Task {
     /// Every probe.
     pub fn probes() -> impl Iterator<Item = Self> {
         Probe::VARIANTS.iter().copied().map(Self::Probe)
+    }
+
+    /// All that `device` does without a report: the checks, the probes and the score.
+    pub fn quick_test() -> impl Iterator<Item = Self> {
+        let checks = checks().iter().map(|check| Self::Check(check.name.clone()));
+        checks.chain(Self::probes()).chain([Self::Score])
+    }
+
+    /// The part of [`Self::quick_test`] that `names` name: `checks`, `probes`, `score`, a check or a
+    /// group of checks.
+    pub fn only(names: &[String]) -> Result<Vec<Self>> {
+        let (parts, names): (Vec<_>, Vec<_>) = names
+            .iter()
+            .cloned()
+            .partition(|name| matches!(&**name, "checks" | "probes" | "score"));
+        let (chosen, has) = (Check::chosen(&names)?, |part| parts.iter().any(|it| it == part));
+        let is_wanted = |task: &Self| match task {
+            Self::Check(name) => has("checks") || chosen.iter().any(|check| check.name == *name),
+            Self::Probe(_) => has("probes"),
+            _ => has("score"),
+        };
+        Ok(Self::quick_test().filter(is_wanted).collect())
     }
 
     /// Every recorded case, on one path.
@@ -86,13 +113,13 @@ impl Task {
         Ok(tasks)
     }
 
-    /// All that a device's report holds: the probes, the fast path's cases and a short benchmark.
+    /// All that a device's report holds: the quick test, the fast path's cases and a short benchmark.
     pub fn whole_test() -> impl Iterator<Item = Self> {
         let (size, seconds) = SHORT_BENCH;
         let request = move |demo| Request { size: Some(size), ..Request::new(demo) };
         let bench = demos::demos()
             .map(move |scenes| Self::Bench { request: request(&scenes[0].demo), seconds });
-        Self::probes().chain(Self::cases(Path::Fast, Precision::Auto, true)).chain(bench)
+        Self::quick_test().chain(Self::cases(Path::Fast, Precision::Auto, true)).chain(bench)
     }
 
     /// With its scene drawn under `profile`. A probe takes the GPU as it is given.
@@ -108,6 +135,8 @@ impl Task {
     /// What a progress bar calls it.
     pub fn name(&self) -> String {
         match self {
+            Self::Check(name) => name.clone(),
+            Self::Score => "score".into(),
             Self::Probe(probe) => probe.to_string(),
             Self::Case { case, .. } => case.name.clone(),
             Self::Bench { request, .. } => format!("bench {}", request.demo),
@@ -122,9 +151,14 @@ impl Task {
         recorded: &dyn Fn(&Case) -> Result<Picture>,
     ) -> Result<Answer> {
         Ok(match self {
+            Self::Check(name) => {
+                let (result, exhibit) = Check::named(name)?.run(gpu)?;
+                Answer::Check(result, exhibit)
+            }
+            Self::Score => Answer::Score(Score::measure(gpu, clock)?),
             Self::Probe(probe) => Answer::Findings(probe.run(gpu)?),
             Self::Case { case, exhibit } => {
-                let trial = Trial::run(gpu, case, &recorded(case)?)?;
+                let trial = as_a_board_too(gpu, case, &recorded(case)?)?;
                 let exhibit = exhibit.then(|| trial.exhibit()).flatten();
                 Answer::Case(trial.result.into(), exhibit)
             }
@@ -133,4 +167,24 @@ impl Task {
             }
         })
     }
+}
+
+/// Tries `case`. Where a software renderer is spared a part of the work, the case must also pass
+/// as a GPU draws it, or a fault in that part would go unseen.
+fn as_a_board_too(gpu: &Gpu, case: &Case, recorded: &Picture) -> Result<Trial> {
+    let (first, settings) = (Trial::run(gpu, case, recorded)?, case.request.check()?);
+    let was_spared =
+        settings.scene.spares_software && settings.path == Path::Fast && gpu.is_software();
+    if !was_spared || first.result.status != Status::Pass {
+        return Ok(first);
+    }
+    let mut capabilities = gpu.capabilities().clone();
+    capabilities.identity.software = false;
+    let second = Trial::run(&gpu.with_capabilities(capabilities), case, recorded)?;
+    let (mut trial, when) = match second.result.status {
+        Status::Pass => (first, "also drawn"),
+        _ => (second, "when drawn"),
+    };
+    trial.result.notes.push(format!("{when} as on a GPU, with every triangle and the depth test"));
+    Ok(trial)
 }

@@ -9,6 +9,9 @@ use super::gpu::Driver;
 use super::{Gpu, ProgramDescriptor, Target};
 use crate::{Error, Result, Size};
 
+/// glow lacks it.
+const ALIASED_POINT_SIZE_RANGE: u32 = 0x846D;
+
 /// The driver's description of itself.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Identity {
@@ -137,11 +140,25 @@ impl Gpu {
             ("MAX_FRAGMENT_UNIFORM_VECTORS", glow::MAX_FRAGMENT_UNIFORM_VECTORS),
             ("MAX_TEXTURE_IMAGE_UNITS", glow::MAX_TEXTURE_IMAGE_UNITS),
             ("MAX_VERTEX_TEXTURE_IMAGE_UNITS", glow::MAX_VERTEX_TEXTURE_IMAGE_UNITS),
+            ("MAX_COMBINED_TEXTURE_IMAGE_UNITS", glow::MAX_COMBINED_TEXTURE_IMAGE_UNITS),
             ("SUBPIXEL_BITS", glow::SUBPIXEL_BITS),
         ];
         let query = |limit| unsafe { self.driver.gl().get_parameter_i32(limit) };
         let mut limits =
             BTreeMap::from(limits.map(|(name, limit)| (name.to_owned(), query(limit))));
+        // Of a range its upper end, and of the viewport its shorter side.
+        let (mut points, mut lines, mut viewport) = ([0.0; 2], [0.0; 2], [0; 2]);
+        let gl = self.driver.gl();
+        if gl.version().is_embedded {
+            unsafe {
+                gl.get_parameter_f32_slice(ALIASED_POINT_SIZE_RANGE, &mut points);
+                gl.get_parameter_f32_slice(glow::ALIASED_LINE_WIDTH_RANGE, &mut lines);
+                gl.get_parameter_i32_slice(glow::MAX_VIEWPORT_DIMS, &mut viewport);
+            }
+            limits.insert("ALIASED_POINT_SIZE_RANGE".into(), points[1] as i32);
+            limits.insert("ALIASED_LINE_WIDTH_RANGE".into(), lines[1] as i32);
+            limits.insert("MAX_VIEWPORT_DIMS".into(), viewport[0].min(viewport[1]));
+        }
         if let Some(side) = limits.get_mut("MAX_TEXTURE_SIZE") {
             *side = (*side).min(self.capabilities.max_texture_size as i32);
         }

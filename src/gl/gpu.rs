@@ -1,6 +1,8 @@
 //! A context, with what is known about it.
 
 use std::cell::{Cell, RefCell};
+use std::collections::BTreeMap;
+use std::ffi::{CStr, c_void};
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -9,6 +11,7 @@ use glow::HasContext;
 use super::Capabilities;
 use super::activity::Activity;
 use super::emulation::Emulation;
+use super::script::SharedPrograms;
 use super::sources::Recorder;
 use crate::glsl::{self, Floats};
 use crate::{Error, Result};
@@ -18,6 +21,16 @@ pub trait Context {
     /// Makes the context this thread's current one. Called before every use, so it must be cheap.
     /// After an error no context is current, so GL calls do nothing.
     fn make_current(&self) -> Result<()>;
+
+    /// The address of a GL function, for the few uses that glow has no form of. Null if there is none.
+    fn function(&self, _name: &CStr) -> *const c_void {
+        std::ptr::null()
+    }
+
+    /// What the window system's binding says of itself, by name.
+    fn details(&self) -> Vec<(&'static str, String)> {
+        Vec::new()
+    }
 }
 
 /// For a context that its owner keeps current.
@@ -36,6 +49,7 @@ pub(super) struct Driver {
     fault: RefCell<Option<Error>>,
     pub(super) enabled_attributes: Cell<u32>,
     pub(super) activity: Arc<Activity>,
+    pub(super) shared_programs: SharedPrograms,
     vertex_array: Option<glow::VertexArray>,
     context: Box<dyn Context>,
 }
@@ -59,19 +73,28 @@ impl Driver {
         self.fault.borrow_mut().get_or_insert(error);
     }
 
-    pub(super) fn check(&self) -> Result<()> {
+    pub(super) fn function(&self, name: &CStr) -> *const c_void {
+        self.context.function(name)
+    }
+
+    /// The first of GL's errors since the last look. Fails if the context is lost.
+    pub(super) fn error_code(&self) -> Result<Option<u32>> {
         const CONTEXT_LOST_WEBGL: u32 = 0x9242;
         // Bounded, since a lost context repeats its error for ever.
         let codes = (0..8).map(|_| unsafe { self.gl().get_error() });
         let codes: Vec<_> = codes.take_while(|&code| code != glow::NO_ERROR).collect();
-        let fault = self.fault.take();
         if codes.iter().any(|&code| matches!(code, glow::CONTEXT_LOST | CONTEXT_LOST_WEBGL)) {
             return Err(Error::ContextLost);
         }
-        match (fault, codes.first()) {
+        Ok(codes.first().copied())
+    }
+
+    pub(super) fn check(&self) -> Result<()> {
+        let (code, fault) = (self.error_code(), self.fault.take());
+        match (fault, code?) {
             (Some(fault), _) => Err(fault),
             (None, None) => Ok(()),
-            (None, Some(&glow::OUT_OF_MEMORY)) => {
+            (None, Some(glow::OUT_OF_MEMORY)) => {
                 Err(Error::Driver("the GPU ran out of memory: try a smaller size".into()))
             }
             (None, Some(code)) => {
@@ -114,6 +137,7 @@ impl Gpu {
             fault: RefCell::default(),
             enabled_attributes: Cell::new(0),
             activity: Arc::default(),
+            shared_programs: SharedPrograms::default(),
             vertex_array,
             context,
         });
@@ -183,6 +207,16 @@ impl Gpu {
     pub(super) fn lists(&self, name: &str) -> bool {
         let listed = self.driver.gl().supported_extensions();
         listed.contains(name) || listed.contains(name.trim_start_matches("GL_"))
+    }
+
+    /// What EGL, or whatever else made the context, says of itself.
+    pub(crate) fn binding_details(&self) -> BTreeMap<String, String> {
+        self.driver
+            .context
+            .details()
+            .into_iter()
+            .map(|(name, value)| (name.into(), value))
+            .collect()
     }
 
     pub(crate) fn activity(&self) -> &Arc<Activity> {

@@ -15,6 +15,7 @@ mod format;
 mod gpu;
 mod mesh;
 mod program;
+pub mod script;
 #[cfg(test)]
 mod shader_tests;
 mod sources;

@@ -20,6 +20,19 @@ pub fn embedded(path: &str, defines: Defines, options: &Options) -> Result<Shade
     Ok(emit(prepared(path, defines, options)?.module, false))
 }
 
+/// Prepares text that the program has put together. `name` ends in `.vert` or `.frag`.
+pub fn generated(name: &str, text: &str, options: &Options) -> Result<Shader, Error> {
+    let read = |module: &mut Module| {
+        let start = module.sources.add(name, text);
+        let tokens =
+            Preprocessor::new(&mut module.sources, options).user(&[(text, start)], &[])?.tokens;
+        let mut analyser = Analyser::new(module)?;
+        analyser.read(&tokens, Origin::Project)?;
+        analyser.finish(start).map(|()| HashSet::new())
+    };
+    Ok(emit(prepared_by(read, name, options)?.module, false))
+}
+
 /// A vertex and a fragment shader, which agree with the Rust that uses them.
 pub struct EmbeddedPair {
     pub vertex: Shader,
@@ -73,11 +86,19 @@ struct Prepared {
 }
 
 fn prepared(path: &str, defines: Defines, options: &Options) -> Result<Prepared, Error> {
+    prepared_by(|module| read(module, path, defines, options), path, options)
+}
+
+fn prepared_by(
+    read: impl FnOnce(&mut Module) -> Fallible<HashSet<SmolStr>>,
+    path: &str,
+    options: &Options,
+) -> Result<Prepared, Error> {
     let mut module =
         Module::new(if path.ends_with(".vert") { Stage::Vertex } else { Stage::Fragment });
     let colour = if options.emulate.is_some() { Colour::Wide } else { Colour::AsWritten };
     let mentioned = located(&mut module, |module| {
-        let mentioned = read(module, path, defines, options)?;
+        let mentioned = read(module)?;
         lower::own_shader(module, options)?;
         prepare::finish(module, options, colour, None).map(|()| mentioned)
     })?;

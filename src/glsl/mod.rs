@@ -26,7 +26,7 @@ mod valid;
 
 pub use back::Shader;
 pub use check::{Finding, Report, Summary, check};
-pub use embedded::{EmbeddedPair, embedded, embedded_pair};
+pub use embedded::{EmbeddedPair, embedded, embedded_pair, generated};
 pub use emulate::{Declaration, Format, Profile};
 pub use front::placeholders::UNFILLED;
 pub use front::preprocess::{Included, included_paths};

@@ -72,6 +72,14 @@ impl<T: SurfaceTypeTrait> gl::Context for Rc<Binding<T>> {
             failure(error)
         })
     }
+
+    fn function(&self, name: &CStr) -> *const c_void {
+        function(&self.context.display(), name)
+    }
+
+    fn details(&self) -> Vec<(&'static str, String)> {
+        super::system::egl_details(&self.context.display())
+    }
 }
 
 impl<T: SurfaceTypeTrait> Drop for Binding<T> {

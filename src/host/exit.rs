@@ -1,7 +1,7 @@
 //! Ending the process early, and leaving nothing half done.
 
 use std::collections::BTreeMap;
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::terminal::warn;
@@ -61,6 +61,15 @@ pub fn now(status: u8) -> ! {
     unsafe { libc::_exit(status.into()) }
 }
 
+static WINDS_DOWN: AtomicBool = AtomicBool::new(false);
+static WAS_INTERRUPTED: AtomicBool = AtomicBool::new(false);
+
+/// Makes the first signal only a request to stop, and returns what tells whether it has come.
+pub(crate) fn wind_down_on_signal() -> impl Fn() -> bool {
+    WINDS_DOWN.store(true, Ordering::Relaxed);
+    || WAS_INTERRUPTED.load(Ordering::Relaxed)
+}
+
 /// From now on, Ctrl-C, `SIGTERM` and `SIGHUP` end the process through [`now`].
 pub(crate) fn on_signals() {
     #[cfg(unix)]
@@ -68,6 +77,11 @@ pub(crate) fn on_signals() {
     #[cfg(unix)]
     let is_under_nohup = ignore_hangups();
     let handled = ctrlc::set_handler(|| {
+        if WINDS_DOWN.swap(false, Ordering::Relaxed) {
+            WAS_INTERRUPTED.store(true, Ordering::Relaxed);
+            // `timeout` sends two signals at once, and the second must wait for the report.
+            return std::thread::sleep(std::time::Duration::from_secs(5));
+        }
         // Last, since standard error may be a pipe that nobody reads.
         chores().insert(0, Box::new(|| warn("interrupted")));
         now(INTERRUPTED)

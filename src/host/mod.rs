@@ -11,7 +11,10 @@ pub mod heap;
 mod hidden_window;
 #[cfg_attr(not(target_os = "linux"), path = "kms/absent.rs")]
 pub mod kms;
+pub(crate) mod lookahead;
 pub mod record;
+pub mod sensors;
+pub mod system;
 pub mod terminal;
 pub mod video_mode;
 mod viewer;

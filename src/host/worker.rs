@@ -65,8 +65,12 @@ impl Worker {
             Site::Child(process) => process.ask(task, seconds),
         };
         // After anything worse than a refusal, the context is not to be trusted.
-        if matches!(answer, Ok(_) | Err(Mishap::Error(Error::Unsupported(_) | Error::PastLimit(_))))
-        {
+        let is_sound = match &answer {
+            Ok(Answer::Check(result, _)) => !result.status.is_failure(),
+            Ok(_) | Err(Mishap::Error(Error::Unsupported(_) | Error::PastLimit(_))) => true,
+            Err(_) => false,
+        };
+        if is_sound {
             self.site = Some(site);
         }
         answer

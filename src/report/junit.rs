@@ -3,7 +3,7 @@
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
 use crate::compare::{CaseResult, Status};
-use crate::device::Survey;
+use crate::device::{CheckResult, Survey};
 use crate::results::Envelope;
 
 /// One suite, named after the renderer.
@@ -23,9 +23,27 @@ pub fn junit(results: &Envelope<Survey>) -> String {
         let status = if skipped.wrong { Status::Fail } else { Status::NotSupported };
         test_case("bench", &skipped.request.demo, status, skipped.wrong, &skipped.reason)
     });
-    suite.add_test_cases(
-        run.into_iter().chain(probes).chain(survey.cases.iter().map(picture)).chain(timings),
-    );
+    let checks = survey.checks.iter().map(|check| {
+        let CheckResult { name, status, detail, .. } = check;
+        let mut case = test_case(check.group(), name, *status, status.is_failure(), detail);
+        if status.is_failure() {
+            case.set_system_out(format!(
+                "retro-gles device --only {name}{}",
+                survey.device_options
+            ));
+        }
+        case
+    });
+    let score = survey.score.iter().map(|score| {
+        test_case("score", "score", score.status, score.status.is_failure(), &score.to_string())
+    });
+    let soak =
+        survey.soak.iter().filter(|soak| !soak.was_cut_short()).map(|soak| match &soak.wrong {
+            Some(wrong) => test_case("soak", "soak", Status::Fail, true, &wrong.to_string()),
+            None => test_case("soak", "soak", Status::Pass, false, &soak.throttling),
+        });
+    suite.add_test_cases(run.into_iter().chain(checks).chain(probes).chain(score).chain(soak));
+    suite.add_test_cases(survey.cases.iter().map(picture).chain(timings));
     let mut report = Report::new("retro-gles");
     report.add_test_suite(suite);
     report.to_string().expect("writing to memory cannot fail")

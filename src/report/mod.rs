@@ -4,6 +4,7 @@ mod blame;
 #[cfg(not(target_arch = "wasm32"))]
 mod junit;
 mod page;
+mod plot;
 
 pub use blame::blame_page;
 #[cfg(not(target_arch = "wasm32"))]

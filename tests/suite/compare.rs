@@ -118,7 +118,8 @@ fn the_default_run_passes_even_on_bare_es_2() {
     let sandbox = Sandbox::new();
     sandbox.run("compare").expect(0, &["48 Pass", "llvmpipe"]);
 
-    let extensions = sandbox.run("device --json").expect(0, &[]).json()["extensions"].clone();
+    let extensions =
+        sandbox.run("device --only basics --json").expect(0, &[]).json()["extensions"].clone();
     // Switched off, the one exception takes ES 2.0's own clamped textures of odd sizes with it.
     let hidden: Vec<_> = extensions
         .as_array()
@@ -137,7 +138,10 @@ fn the_default_run_passes_even_on_bare_es_2() {
         )
     };
     bare("compare").expect(0, &["48 Pass", "OpenGL ES 2.0"]);
-    assert_eq!(bare("device --json").json()["extensions"], serde_json::json!([]));
+    assert_eq!(
+        bare("device --only checks --json").expect(0, &[]).json()["extensions"],
+        serde_json::json!([])
+    );
 }
 
 #[test]

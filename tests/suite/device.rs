@@ -14,8 +14,9 @@ fn measured<'a>(report: &'a Value, name: &str) -> &'a str {
 fn the_probes_tell_llvmpipes_half_floats_from_softpipes_full_ones() {
     let sandbox = Sandbox::new();
     let [half, full] = ["llvmpipe", "softpipe"].map(|driver| {
-        let ran = finish(sandbox.command("device --json").env("GALLIUM_DRIVER", driver))
-            .expect(0, &[driver]);
+        let ran =
+            finish(sandbox.command("device --only probes --json").env("GALLIUM_DRIVER", driver))
+                .expect(0, &[driver]);
         sandbox.write(&format!("{driver}.json"), &ran.stdout);
         ran.json()
     });
@@ -59,19 +60,22 @@ fn the_probes_notice_a_worse_driver() {
         (("REWRITE", "= 1.0 / width|= 1.0"), "non-constant global initialisers", "compile"),
         (("NO_HIGHP", "1"), "highp varyings", "10 bits"),
     ] {
-        let report = finish(&mut Sandbox::new().on_faulty_driver(&[fault], "device --json"))
-            .expect(0, &[])
-            .json();
+        let report =
+            finish(&mut Sandbox::new().on_faulty_driver(&[fault], "device --only probes --json"))
+                .expect(0, &[])
+                .json();
         assert_eq!(measured(&report, name), expected, "{fault:?}");
     }
 }
 
 #[test]
 fn a_probe_that_crashes_costs_only_itself() {
-    let report =
-        finish(&mut Sandbox::new().on_faulty_driver(&[("CRASH", "towardsZero")], "device --json"))
-            .expect(1, &[])
-            .json();
+    let report = finish(
+        &mut Sandbox::new()
+            .on_faulty_driver(&[("CRASH", "towardsZero")], "device --only probes --json"),
+    )
+    .expect(1, &[])
+    .json();
     assert_eq!(
         [measured(&report, "rounding"), measured(&report, "highp varyings")],
         ["Crash", "23 bits"]
@@ -80,8 +84,10 @@ fn a_probe_that_crashes_costs_only_itself() {
 
 #[test]
 fn a_driver_that_draws_nothing_has_no_measurements() {
-    let ran = finish(&mut Sandbox::new().on_faulty_driver(&[("BLANK", "1")], "device --json"))
-        .expect(3, &["draws nothing"]);
+    let ran = finish(
+        &mut Sandbox::new().on_faulty_driver(&[("BLANK", "1")], "device --only basics --json"),
+    )
+    .expect(3, &["draws nothing"]);
     assert_eq!(
         [&ran.json()["draws"], &ran.json()["precision"]["highp"]["measured_bits"]],
         [&false.into(), &Value::Null]
@@ -95,6 +101,11 @@ fn the_report_adds_the_cases_and_a_benchmark() {
     assert_eq!(["cases", "results"].map(|part| report[part].as_array().unwrap().len()), [48, 6]);
     assert_eq!(sandbox.list("out"), ["index.html", "junit.xml", "results.json"]);
     let page = std::fs::read_to_string(sandbox.path("out/index.html")).unwrap();
+    assert!(page.len() < 1_000_000, "{} bytes", page.len());
+    assert!(
+        page.find("id=\"verdict") < page.find("id=\"score")
+            && page.find("id=\"score") < page.find("<h1")
+    );
     assert!(
         ["Software renderer", "mediump mantissa", "Frame times", "labyrinth-maze-600"]
             .iter()

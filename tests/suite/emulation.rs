@@ -30,7 +30,7 @@ fn device_measures_back_each_profile() {
         ("fp16", [10, 10, 23], [half, half, single], "to nearest"),
         ("minimum", [8, 10, 10], [least_fixed, least, least], "towards zero"),
     ] {
-        let ran = Sandbox::new().run(&format!("device --emulate {profile} --json"));
+        let ran = Sandbox::new().run(&format!("device --only probes --emulate {profile} --json"));
         let json = ran.expect(0, &[&format!("emulating {profile}")]).json();
         let measured = |name: &str| -> &Value {
             let mut findings = json["findings"].as_array().unwrap().iter();

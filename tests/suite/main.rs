@@ -3,6 +3,7 @@
 mod bench;
 mod capture;
 mod check;
+mod checks;
 mod command_line;
 mod compare;
 mod controls;
@@ -24,6 +25,7 @@ mod playback;
 mod recorded;
 mod recording;
 mod shaders;
+mod soak;
 mod source;
 mod spoiled;
 mod strictness;

@@ -74,9 +74,9 @@ fn a_run_that_fails_as_a_whole_replaces_a_green_report_with_a_red_one() {
     let sandbox = Sandbox::new();
     for (fault, arguments, status) in [
         (HEALTHY, "compare origami-1 --require-hardware", Some(1)),
-        (("CRASH", "towardsZero"), "device", Some(1)),
+        (("CRASH", "towardsZero"), "device --only probes", Some(1)),
         (("BLANK", "1"), "compare origami-1", Some(3)),
-        (("BLANK", "1"), "device", Some(3)),
+        (("BLANK", "1"), "device --only basics", Some(3)),
         (("NO_GPU", "1"), "compare origami-1", Some(3)),
         (CRASHING, "compare life-fire-1x origami-1 --in-process", None),
     ] {

@@ -180,6 +180,8 @@ onPage("the device's test passes on ANGLE, and diff reads what it saves", "demo=
   assert.match(saved.renderer, /ANGLE/);
   assert.deepEqual(saved.findings.filter((finding) => finding.unfinished), []);
   assert.equal(saved.results.length, 6);
-  writeFileSync(theirs, native("device", "--json").stdout);
+  assert.deepEqual(saved.checks.filter(({ status }) => !["Pass", "NotSupported"].includes(status)), []);
+  assert.ok(saved.checks.filter(({ status }) => status === "Pass").length > 450 && saved.score.total > 0);
+  writeFileSync(theirs, native("device", "--only", "probes", "--json").stdout);
   assert.match(native("diff", ours, theirs).stdout, /mediump measured bits: 23 -> 10/);
 });

@@ -43,7 +43,7 @@ pub fn scenes() -> Vec<Scene> {
             let moved_edges = if values.is_on(&ANTIALIAS) { 0.5 } else { 0.1 };
             Tolerances::always(Tolerance::new(2, 0.02, moved_edges))
         });
-    vec![Scene { antialias: Some(ANTIALIAS), ..scene }]
+    vec![Scene { antialias: Some(ANTIALIAS), spares_software: true, ..scene }]
 }
 
 /// What differs between the paths.

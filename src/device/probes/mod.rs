@@ -6,6 +6,7 @@ mod textures;
 
 use serde::{Deserialize, Serialize};
 
+use super::checks::{Features, of_glsl};
 use crate::compare::Status;
 use crate::gl::{Program, ProgramDescriptor, Target, Uniform};
 use crate::glsl::{self, Shader};
@@ -74,6 +75,26 @@ impl Finding {
 }
 
 impl Probe {
+    /// What its answer rests on: with one of these broken, its advice would be wrong.
+    pub(super) fn features(self) -> Features {
+        let files: &[&str] = match self {
+            Self::Mantissa => &["probes/mantissa.frag"],
+            Self::Range => &["probes/range.frag"],
+            Self::Rounding => &["probes/rounding.frag"],
+            Self::Varyings => &["probes/varying.frag"],
+            Self::FragCoord => &["probes/frag_coord.frag"],
+            Self::Addressing => &["probes/neighbour.frag"],
+            Self::Sine => &["probes/sine.frag", "common/bytes.glsl"],
+            Self::SineHash => &["probes/hash.frag", "labyrinth/fast/hash.glsl"],
+            Self::OddTextures | Self::PingPong => &["probes/copy.frag"],
+            Self::GlobalInitialisers => return Features::new(),
+        };
+        let words = files.iter().filter_map(|file| glsl::embedded_text(file)).flat_map(of_glsl);
+        let calls = ["glViewport", "glLinkProgram", "glDrawElements", "glReadPixels"];
+        // The probes of the sine are there to say how wrong it is.
+        words.filter(|word| word != "sin").chain(calls.map(String::from)).collect()
+    }
+
     /// Draws what it takes to answer.
     pub fn run(self, gpu: &Gpu) -> Result<Vec<Finding>> {
         gpu.capabilities().check_testable()?;

@@ -1,6 +1,7 @@
 //! Probes of textures: addressing, odd sizes, and copies.
 
 use super::Finding;
+use crate::compare::Status;
 use crate::gl::{Blit, Mesh, PingPong, Program, ProgramDescriptor, Target, Texture};
 use crate::{Gpu, Grid, Result, Size};
 
@@ -43,6 +44,15 @@ pub fn addressing(gpu: &Gpu) -> Result<Vec<Finding>> {
         widest = [0, 1, 2].map(|way| if holds[way] { width } else { widest[way] });
     }
     let finding = |((way, meaning), width): ((&str, &str), u32)| {
+        if width == 0 {
+            let meaning = "Even in a texture 16 wide, which any precision can address, a texel reads the wrong neighbour.";
+            let finding = Finding::new(
+                format!("neighbours addressed {way}"),
+                "wrong at every width",
+                meaning,
+            );
+            return Finding { unfinished: Some(Status::Fail), ..finding };
+        }
         Finding::new(
             format!("neighbours addressed {way}"),
             format!("exact up to {width} texels"),

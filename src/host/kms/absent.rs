@@ -3,7 +3,7 @@
 
 use super::ShowOptions;
 use super::video_mode::{Choice, Connector};
-use crate::{Error, Gpu, Player, Result, Settings, Size, device};
+use crate::{Error, Gpu, Result, Settings, Size, device};
 
 /// There is never one.
 pub enum Kms {}
@@ -35,7 +35,7 @@ impl Kms {
 }
 
 impl device::Screen for Kms {
-    fn show(&mut self, _: &mut Player) -> Result<()> {
+    fn show_frame(&mut self, _: &crate::gl::Target) -> Result<()> {
         match *self {}
     }
 

@@ -26,7 +26,7 @@ use super::terminal::warn;
 use super::video_mode::{Choice, Connector};
 use super::viewer::{self, Event, Key, OnEdit, ShowOptions, Viewer};
 use crate::playback::Viewport;
-use crate::{Gpu, Player, Result, Settings, Size, device};
+use crate::{Gpu, Result, Settings, Size, device};
 
 /// An edit or a switch of console is noticed within this time.
 const LONGEST_WAIT: Duration = Duration::from_millis(100);
@@ -176,13 +176,13 @@ impl Kms {
 }
 
 impl device::Screen for Kms {
-    fn show(&mut self, player: &mut Player) -> Result<()> {
+    fn show_frame(&mut self, frame: &crate::gl::Target) -> Result<()> {
         if self.events(Duration::ZERO).contains(&Event::Key(Key::Escape)) {
             interrupt();
         }
         // Behind another console the frames go on, unseen.
         if self.is_in_front {
-            self.chain.draw(player.target().texture());
+            self.chain.draw(frame.texture());
             self.chain.swap(&mut self.scanout)?;
         }
         Ok(())

@@ -5,7 +5,7 @@ use web_sys::HtmlCanvasElement;
 
 use super::{open, seconds};
 use crate::compare::Case;
-use crate::device::{Facts, Survey, Task};
+use crate::device::{Facts, Survey, System, Task};
 use crate::results::Envelope;
 use crate::{Error, Gpu, Result, picture, report};
 
@@ -21,13 +21,14 @@ pub struct DeviceTest {
 #[wasm_bindgen]
 impl DeviceTest {
     #[wasm_bindgen(constructor)]
-    pub fn new(canvas: &HtmlCanvasElement) -> Result<Self> {
+    pub fn new(canvas: &HtmlCanvasElement, date: String) -> Result<Self> {
         let gpu = open(canvas)?;
         let (identity, facts) = Facts::of(&gpu);
+        let system = Some(System { date, architecture: "wasm32".into(), ..System::default() });
         let results = Envelope::new(
             "device",
             Some(&identity),
-            Survey { facts: Some(facts), ..Survey::default() },
+            Survey { facts: Some(facts), system, ..Survey::default() },
         );
         let mut tasks: Vec<_> = Task::whole_test().collect();
         tasks.reverse();
@@ -50,6 +51,9 @@ impl DeviceTest {
     /// Performs the next task. `spare` is used only if the last task lost the context.
     pub fn perform(&mut self, recorded: &[u8], spare: &HtmlCanvasElement) {
         let Some(task) = self.tasks.pop() else { return };
+        if self.results.body.skips(&task) {
+            return;
+        }
         let answer = self.gpu.take().map_or_else(|| open(spare), Ok).and_then(|gpu| {
             let answer =
                 task.perform(&gpu, &seconds, &|case: &Case| picture::decode(&case.name, recorded));

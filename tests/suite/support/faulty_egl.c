@@ -16,6 +16,9 @@
 //   NO_CURRENT=N        the Nth eglMakeCurrent of a context fails
 //   TWO_DEVICES         not a fault: the first EGL device is listed twice
 //   REWRITE=OLD|NEW     fragment shaders are compiled with OLD replaced by NEW
+//   LOSE_DRAW=N         the Nth draw is lost
+//   FLIP_BIT=N          one bit is wrong in the Nth large read-back
+//   BREAK, SPOIL        one call or one word of GLSL goes wrong: see broken_calls.h
 //   DUMP=FOLDER         not a fault: saves each shader there
 //   COUNT               not a fault: prints how often objects were made and uniforms looked up
 
@@ -38,6 +41,8 @@ static void *real(const char *name) {
     return found ? found : lookup(name);
 }
 #define REAL(name) ((typeof(&name))real(#name))
+
+#include "broken_calls.h"
 
 static int contexts, draws, clears, flushes, objects, lookups, shaders;
 static char *fragment_source[4096], *program_source[4096], *current_source;
@@ -126,7 +131,11 @@ static void my_glShaderSource(GLuint shader, GLsizei count, const GLchar *const 
     GLint stage;
     REAL(glGetShaderiv)(shader, GL_SHADER_TYPE, &stage);
     int fragment = stage == GL_FRAGMENT_SHADER;
-    char *text = strndup(texts[0], lengths[0]), *rewrite = getenv("REWRITE"), *name, *found;
+    char *text = "";
+    for (int piece = 0; piece < count; piece++)
+        if (asprintf(&text, "%s%.*s", text, lengths ? lengths[piece] : -1, texts[piece]) < 0) abort();
+    text = spoiled(text, fragment);
+    char *rewrite = getenv("REWRITE"), *name, *found;
     if (getenv("DUMP") && asprintf(&name, "%s/%d-%d.%s", getenv("DUMP"), getpid(), shaders++, fragment ? "frag" : "vert") > 0) {
         FILE *file = fopen(name, "w");
         fputs(text, file);
@@ -157,7 +166,18 @@ static void my_glDrawElements(GLenum mode, GLsizei count, GLenum type, const voi
     draws++;
     if (hits("CRASH")) raise(SIGKILL);
     while (hits("HANG") || draws == number("HANG_AT")) sleep(1);
-    if (!getenv("BLANK") && !hits("SKIP")) REAL(glDrawElements)(mode, count, type, indices);
+    if (!getenv("BLANK") && !hits("SKIP") && draws != number("LOSE_DRAW")) REAL(glDrawElements)(mode, count, type, indices);
+}
+
+static void my_glDrawArrays(GLenum mode, GLint first, GLsizei count) {
+    if (hits("CRASH")) raise(SIGKILL);
+    if (!getenv("BLANK") && !hits("SKIP")) REAL(glDrawArrays)(mode, first, count);
+}
+
+static void my_glReadPixels(GLint x, GLint y, GLsizei width, GLsizei height, GLenum format, GLenum type, void *pixels) {
+    static int reads;
+    REAL(glReadPixels)(x, y, width, height, format, type, pixels);
+    if (width * height > 10000 && ++reads == number("FLIP_BIT")) ((char *)pixels)[4 * (width * 20 + width - 30) + 1] ^= 1;
 }
 
 static void my_glClear(GLbitfield mask) { clears++; REAL(glClear)(mask); }
@@ -179,11 +199,12 @@ __attribute__((destructor)) static void report(void) {
 
 __eglMustCastToProperFunctionPointerType eglGetProcAddress(const char *name) {
     if (getenv("EGL_1_4") && (!strncmp(name, "gl", 2) || strstr(name, "EXT") || strstr(name, "GetPlatform"))) return NULL;
+    if (broken(name)) return broken(name);
 #define MINE(function) if (!strcmp(name, #function)) return (void *)my_##function;
     MINE(eglInitialize) MINE(eglQueryString) MINE(eglMakeCurrent) MINE(eglChooseConfig) MINE(eglCreateContext)
     MINE(eglQueryDevicesEXT) MINE(glGetError) MINE(glGetIntegerv) MINE(glGetString) MINE(glGetShaderPrecisionFormat)
     MINE(glShaderSource) MINE(glAttachShader) MINE(glUseProgram) MINE(glDrawElements) MINE(glClear) MINE(glFlush)
     MINE(glGenTextures) MINE(glGenBuffers) MINE(glGenFramebuffers) MINE(glCreateProgram) MINE(glGetUniformLocation)
-    MINE(glGetStringi) MINE(glTexParameteri)
+    MINE(glDrawArrays) MINE(glReadPixels) MINE(glGetStringi) MINE(glTexParameteri)
     return real(name);
 }

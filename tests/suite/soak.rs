@@ -1,0 +1,71 @@
+//! `soak`. It ends at the first wrong frame, so no test here depends on how many frames fit in a time.
+
+use std::process::Command;
+
+use crate::support::{Ran, Sandbox, finish};
+
+const UNTIL_WRONG: &str = "soak --size 192x128 --seconds 100";
+
+#[test]
+fn a_right_driver_passes_and_gets_a_report() {
+    let sandbox = Sandbox::new();
+    let ran = sandbox
+        .run("soak --size 301x200 --seconds 1 --report out")
+        .expect(0, &["frames of 301x200"]);
+    assert!(ran.stdout.starts_with("Pass"));
+    assert!(
+        std::fs::read_to_string(sandbox.path("out/index.html")).unwrap().contains("Over the run")
+    );
+    sandbox.run("soak --size 20x20").expect(2, &["at least 192x128"]);
+}
+
+#[test]
+fn any_one_lost_draw_is_caught() {
+    // Both mosaics' draws of one whole frame, long after the first trials.
+    let mut frames = Vec::new();
+    for draw in 300..334 {
+        let fault = [("LOSE_DRAW", &*draw.to_string())];
+        let ran =
+            finish(&mut Sandbox::new().on_faulty_driver(&fault, &format!("{UNTIL_WRONG} --json")));
+        frames.push(ran.expect(1, &[]).json()["soak"]["wrong"]["frame"].as_u64().unwrap());
+    }
+    assert!(frames.is_sorted() && frames[33] == frames[0] + 1, "{frames:?}");
+}
+
+#[test]
+fn one_flipped_bit_is_caught_in_its_own_frame() {
+    let sandbox = Sandbox::new();
+    finish(
+        &mut sandbox
+            .on_faulty_driver(&[("FLIP_BIT", "14")], &format!("{UNTIL_WRONG} --report out")),
+    )
+    .expect(1, &["frame 7, after", "in 1 pixel;"]);
+    assert!(
+        std::fs::read_to_string(sandbox.path("out/junit.xml")).unwrap().contains("failures=\"1\"")
+    );
+}
+
+#[test]
+fn a_driver_that_is_always_wrong_leaves_lifes_rule() {
+    finish(&mut Sandbox::new().on_faulty_driver(&[("REWRITE", "0.75|1.25")], UNTIL_WRONG))
+        .expect(1, &["frame 1, after", "in life", "its rule"]);
+}
+
+#[test]
+fn an_interrupted_soak_still_gives_its_report() {
+    let sandbox = Sandbox::new();
+    let mut command = sandbox.command("soak --size 192x128 --report out");
+    let child = command.stdout(std::process::Stdio::piped()).spawn().unwrap();
+    let saved = || std::fs::read_to_string(sandbox.path("out/results.json")).unwrap_or_default();
+    while !saved().contains("\"frames\"") {
+        std::thread::sleep(std::time::Duration::from_millis(20));
+    }
+    // Twice, as `timeout` does.
+    (0..2)
+        .for_each(|_| drop(Command::new("kill").args(["-INT", &child.id().to_string()]).status()));
+    Ran::from(child.wait_with_output().unwrap())
+        .expect(130, &["interrupted", "frames of 192x128 were right"]);
+    assert!(
+        saved().contains("\"unfinished\": true") && saved().contains("interrupted before its time")
+    );
+}
