@@ -60,7 +60,7 @@ pub struct Blame {
 }
 
 /// Draws a user's shader with and without the settings' emulation and, if the two differ, once
-/// more for each declaration. `progress` hears how many of how many are done.
+/// more for each declaration. `progress` is told how many are done, and of how many.
 pub fn blame(gpu: &Gpu, settings: &Settings, progress: &dyn Fn(usize, usize)) -> Result<Blame> {
     let (Some(file), Some(profile)) = (&settings.scene.shader, settings.emulate) else {
         return Err(Error::Input("blame needs a shader file and a profile to emulate".into()));

@@ -56,7 +56,7 @@ float snoise2D(vec2 at) {
 }
 
 // Its gradient is one of 7 x 7 in a square, folded onto an octahedron.
-float cornerOf3D(vec3 cell, vec3 corner, vec3 offset) {
+float cornerOf3D(vec3 cell, vec3 corner, float steps, vec3 offset) {
     const float seventh = 0.142857142857;
     float hash = permute(permute(permute(cell.z + corner.z) + cell.y + corner.y) + cell.x + corner.x);
     hash -= 49.0 * floor(hash * seventh * seventh);
@@ -64,7 +64,7 @@ float cornerOf3D(vec3 cell, vec3 corner, vec3 offset) {
     vec2 inSquare = vec2(column, floor(hash - 7.0 * column)) * (2.0 * seventh) + (0.5 * seventh - 1.0);
     float height = 1.0 - abs(inSquare.x) - abs(inSquare.y);
     inSquare -= (2.0 * floor(inSquare) + 1.0) * step(height, 0.0);
-    offset += dot(corner, vec3(1.0 / 6.0)) - corner;
+    offset += steps / 6.0 - corner;
     return fadedSlope(vec4(inSquare, height, 0.0), vec4(offset, 0.0), 0.6);
 }
 
@@ -74,8 +74,10 @@ float snoise3D(vec3 at) {
     // The path through the cell goes along the axes in the order of the offset's components.
     vec3 beatsNext = step(offset.yzx, offset), beatsLast = 1.0 - beatsNext.zxy;
     cell = mod289(cell);
-    return 42.0 * (cornerOf3D(cell, vec3(0.0), offset) + cornerOf3D(cell, min(beatsNext, beatsLast), offset)
-        + cornerOf3D(cell, max(beatsNext, beatsLast), offset) + cornerOf3D(cell, vec3(1.0), offset));
+    return 42.0 * (cornerOf3D(cell, vec3(0.0), 0.0, offset)
+        + cornerOf3D(cell, min(beatsNext, beatsLast), 1.0, offset)
+        + cornerOf3D(cell, max(beatsNext, beatsLast), 2.0, offset)
+        + cornerOf3D(cell, vec3(1.0), 3.0, offset));
 }
 
 // One of 7 x 7 x 6 points in a cube, folded onto a cross-polytope.

@@ -174,6 +174,7 @@ fn a_folder_of_tabs_is_one_shader() {
             .contains("// iChannel3 reads buffer-b: nearest, clamp")
     );
 
+    run_without(&[], &sandbox, "toy --set iChannel3=buffer-a").expect(2, &["a buffer that has no tab"]);
     sandbox.write("toy/image.glsl", "\n#pragma iChannel0 buffer-c");
     sandbox.run("run toy --out a.png").expect(2, &["toy/image.glsl:2", "buffer-c"]);
 }
@@ -248,6 +249,8 @@ fn glslviewers_macros_make_buffers_and_its_includes_are_read_once() {
         }";
     assert_eq!(drawn(&sandbox, text, "--frames 3")[(0, 0)].0, [0, 51, 0]);
     sandbox.run("check a.frag --emit lib/size.glsl").expect(2, &["size.glsl"]);
+    sandbox.write("a.frag", text.replace("// 0.5", "// 99999"));
+    sandbox.run("run a.frag --out a.png").expect(2, &["pixels in all"]);
     sandbox.write("a.frag", text.replace("#if 0", "#if 1"));
     sandbox
         .run("run a.frag --out a.png")

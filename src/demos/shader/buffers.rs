@@ -39,6 +39,15 @@ pub fn shapes(
     graph.passes.iter().map(shape).collect()
 }
 
+/// A comment in a stranger's shader can ask for any size, so the sum has a limit too.
+pub fn check_total(file: &str, sizes: impl Iterator<Item = Size>) -> Result<()> {
+    let most = 4 * picture::MAX_PIXELS;
+    if sizes.map(Size::area).fold(0, u64::saturating_add) > most {
+        return Err(Error::about(file, format!("its buffers have more than {most} pixels in all")));
+    }
+    Ok(())
+}
+
 pub fn allocate(gpu: &Gpu, file: &str, (size, format): (Size, Option<Format>)) -> Result<PingPong> {
     picture::check_area(size).map_err(|why| Error::about(file, why))?;
     let format = format.ok_or_else(|| {

@@ -1,6 +1,6 @@
 //! What each sampler shows in the end: what the user set, or else the file, or else the dialect.
 
-use super::graph::{Channel, Graph, Input};
+use super::graph::{BUFFERS, Channel, Graph, Input};
 use super::parameters::{self, SamplerParameters};
 use super::patterns::{Pattern, wants_flipped_noise};
 use crate::glsl::{Element, Filter, Role, SamplerContents, Sampling, Uniform, UserProgram, Wrap};
@@ -30,6 +30,9 @@ pub fn bindings(
             parameters::for_sampler(graph, index, &uniform);
         let set = match values.get(&contents) {
             Value::Texture(_, texels) => Some(Input::Pictures(vec![texels.clone()])),
+            Value::Word(word) if BUFFERS.contains(word) => {
+                graph.input_named(word, index).or(Some(Input::Unsupported("a buffer that has no tab")))
+            }
             Value::Word(word) => graph.input_named(word, index),
             _ => None,
         };

@@ -127,8 +127,12 @@ impl<'a> Texts<'a> {
         let dialect = match self.dialect {
             Some(dialect) => dialect,
             None => {
-                let Preprocessed { tokens, mentioned } = preprocess(Dialect::GlslSandbox)?;
-                Names::of(&tokens).dialect(&|name| mentioned.contains(name))
+                let plain = preprocess(Dialect::GlslSandbox)?;
+                match Names::of(&plain.tokens).dialect(&|name| plain.mentioned.contains(name)) {
+                    // These have no macros of their own.
+                    found @ (Dialect::GlslSandbox | Dialect::Codea | Dialect::Regl) => return Ok((plain, own.1, found)),
+                    found => found,
+                }
             }
         };
         Ok((preprocess(dialect)?, own.1, dialect))
