@@ -174,7 +174,8 @@ fn a_folder_of_tabs_is_one_shader() {
             .contains("// iChannel3 reads buffer-b: nearest, clamp")
     );
 
-    run_without(&[], &sandbox, "toy --set iChannel3=buffer-a").expect(2, &["a buffer that has no tab"]);
+    run_without(&[], &sandbox, "toy --set iChannel3=buffer-a")
+        .expect(2, &["a buffer that has no tab"]);
     sandbox.write("toy/image.glsl", "\n#pragma iChannel0 buffer-c");
     sandbox.run("run toy --out a.png").expect(2, &["toy/image.glsl:2", "buffer-c"]);
 }
@@ -232,7 +233,7 @@ fn glslviewers_macros_make_buffers_and_its_includes_are_read_once() {
     std::fs::create_dir(sandbox.path("lib")).unwrap();
     sandbox.write("lib/step.glsl", "#include \"../lib/size.glsl\"\nconst float STEP = 10.;");
     sandbox.write("lib/size.glsl", "uniform vec2 u_resolution;");
-    let text = "#include \"lib/step.glsl\"\n#include \"./lib/size.glsl\"
+    let text = "#pragma include \"lib/step.glsl\"\n#include \"./lib/size.glsl\"
         #if 0\n#include \"gone.glsl\"\n#endif
         uniform sampler2D u_buffer0; // 0.5
         uniform sampler2D u_doubleBuffer0, u_scene;

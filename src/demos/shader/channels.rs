@@ -30,9 +30,9 @@ pub fn bindings(
             parameters::for_sampler(graph, index, &uniform);
         let set = match values.get(&contents) {
             Value::Texture(_, texels) => Some(Input::Pictures(vec![texels.clone()])),
-            Value::Word(word) if BUFFERS.contains(word) => {
-                graph.input_named(word, index).or(Some(Input::Unsupported("a buffer that has no tab")))
-            }
+            Value::Word(word) if BUFFERS.contains(word) => graph
+                .input_named(word, index)
+                .or(Some(Input::Unsupported("a buffer that has no tab"))),
             Value::Word(word) => graph.input_named(word, index),
             _ => None,
         };

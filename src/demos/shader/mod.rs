@@ -51,7 +51,10 @@ impl Shader {
         let drafts = needed_passes(gpu, setup, file)?;
         let bindings = || drafts.iter().flatten().flat_map(|draft| &draft.bindings);
         let dialect = drafts[image].as_ref().expect("the picture is needed").dialect();
-        buffers::check_total(file.name(), graph.passes[..image].iter().map(|it| it.size_in(setup.pixels())))?;
+        buffers::check_total(
+            file.name(),
+            graph.passes[..image].iter().map(|it| it.size_in(setup.pixels())),
+        )?;
         let (mut buffers, mut shapes) = (Vec::new(), Vec::new());
         for (index, shape) in buffers::shapes(gpu, setup, graph, dialect).into_iter().enumerate() {
             let is_read = bindings().any(|binding| binding.buffer() == Some(index));

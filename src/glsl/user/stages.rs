@@ -130,7 +130,9 @@ impl<'a> Texts<'a> {
                 let plain = preprocess(Dialect::GlslSandbox)?;
                 match Names::of(&plain.tokens).dialect(&|name| plain.mentioned.contains(name)) {
                     // These have no macros of their own.
-                    found @ (Dialect::GlslSandbox | Dialect::Codea | Dialect::Regl) => return Ok((plain, own.1, found)),
+                    found @ (Dialect::GlslSandbox | Dialect::Codea | Dialect::Regl) => {
+                        return Ok((plain, own.1, found));
+                    }
                     found => found,
                 }
             }

@@ -18,7 +18,9 @@ pub struct Included {
 /// The paths of the files that this one includes, also in branches that may not be taken.
 pub fn included_paths(name: &str, bytes: &[u8]) -> Vec<String> {
     let tokens = tokenize(&decode(name, bytes).unwrap_or_default(), Span::default());
-    let directives = tokens.windows(3).filter(|three| three[0].is("#") && three[1].is("include"));
+    let directives = tokens
+        .windows(3)
+        .filter(|three| (three[0].is("#") || three[0].is("pragma")) && three[1].is("include"));
     directives.filter_map(|three| path_of(name, &three[2].text).ok()).collect()
 }
 

@@ -233,6 +233,10 @@ impl<'a> Preprocessor<'a> {
                 self.include(text().trim_matches('"'), name.span, depth)?
             }
             "include" => self.include_users(&text(), name.span, depth)?,
+            // glslViewer's other spelling.
+            "pragma" if arguments.len() == 2 && arguments[0].is("include") => {
+                self.directive(&arguments[0], &arguments[1..], depth)?
+            }
             "version" => {
                 let version = arguments.first().and_then(|number| number.text.parse().ok());
                 self.set_version(
