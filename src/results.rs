@@ -51,7 +51,7 @@ impl<T> Envelope<T> {
             command: String,
         }
         // PowerShell's `>` saves UTF-16, and Notepad may add a byte-order mark.
-        let (text, ..) = encoding_rs::UTF_8.decode(bytes);
+        let text = crate::glsl::decode_text(bytes);
         let Header { format, command } = serde_json::from_str(&text).map_err(|cause| {
             Error::about(name, format!("not a result file of retro-gles ({cause})"))
         })?;
