@@ -119,8 +119,9 @@ fn frame_seconds(gpu: &Gpu, work: &mut dyn Work, clock: &dyn Fn() -> f64) -> Res
     }
     while spent < PART_SECONDS || times.len() < FEWEST_BATCHES {
         let Some(seconds) = batch(frames)? else { return Ok(None) };
-        if times.is_empty() && seconds < BATCH_SECONDS && frames < MOST_FRAMES {
-            frames = (4 * frames).min(MOST_FRAMES);
+        // Even after a long one, which may have been a stall: waiting outweighs a short batch's frames.
+        if seconds < BATCH_SECONDS && frames < MOST_FRAMES {
+            (frames, times, spent) = ((4 * frames).min(MOST_FRAMES), Vec::new(), 0.0);
             continue;
         }
         times.push(seconds / f64::from(frames));
@@ -129,4 +130,40 @@ fn frame_seconds(gpu: &Gpu, work: &mut dyn Work, clock: &dyn Fn() -> f64) -> Res
     }
     times.sort_by(f64::total_cmp);
     Ok(Some(times[times.len() / 2].max(1e-9)))
+}
+
+#[cfg(test)]
+mod tests {
+    use std::cell::Cell;
+
+    use super::*;
+
+    /// A frame takes 0.1 ms and a wait 1 ms, and the first timed frame stalls.
+    struct Stalling<'a> {
+        now: &'a Cell<f64>,
+        drawn: u32,
+    }
+
+    impl Work for Stalling<'_> {
+        fn draw(&mut self, _: u32) {
+            self.drawn += 1;
+            self.now.update(|now| now + if self.drawn == 3 { 0.05 } else { 1e-4 });
+        }
+
+        fn wait(&self) -> Result<()> {
+            self.now.update(|now| now + 1e-3);
+            Ok(())
+        }
+
+        fn is_right(&mut self, _: u32) -> Result<bool> {
+            Ok(true)
+        }
+    }
+
+    #[test]
+    fn one_stall_does_not_keep_the_batches_short() {
+        let (gpu, now) = (crate::host::headless::open(None).unwrap(), Cell::new(0.0));
+        let seconds = frame_seconds(&gpu, &mut Stalling { now: &now, drawn: 0 }, &|| now.get());
+        assert!(seconds.unwrap().unwrap() < 1.05e-4);
+    }
 }
