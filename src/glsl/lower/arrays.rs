@@ -213,12 +213,6 @@ impl Pass<'_> {
         let is_lifted = |it: &Expr| self.is_bulky(it) && it.root().is_none();
         let has_effect = call.operands.iter().any(Expr::may_have_effect);
         let last = call.operands.iter().rposition(is_lifted).filter(|_| has_effect).unwrap_or(0);
-        // NVIDIA's compiler refuses a struct's array as an argument that comes before a call.
-        let field = call.operands.iter().position(|it| self.is_bulky(it) && it.is_access());
-        let effect = call.operands.iter().rposition(Expr::may_have_effect);
-        let last = effect
-            .filter(|_| field.is_some() && field < effect)
-            .map_or(last, |at| last.max(at + 1));
         for at in 0..call.operands.len() {
             let is_stored = at < last && !self.module.writes(call, at);
             let argument = &mut call.operands[at];
