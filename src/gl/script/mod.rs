@@ -3,6 +3,7 @@
 pub mod enums;
 mod programs;
 mod run;
+mod values;
 
 use std::rc::Rc;
 

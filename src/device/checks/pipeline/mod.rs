@@ -5,6 +5,7 @@ mod blending;
 mod buffers;
 mod depth;
 mod framebuffers;
+mod lookup_functions;
 mod lookups;
 mod primitives;
 mod programs;
@@ -62,6 +63,7 @@ pub fn add_the_rest(list: &mut List) {
     variables::add(list);
     textures::add(list);
     lookups::add(list);
+    lookup_functions::add(list);
     framebuffers::add(list);
     programs::add(list);
 }
