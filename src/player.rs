@@ -47,7 +47,7 @@ pub fn render(gpu: &Gpu, settings: &Settings) -> Result<Picture> {
 
 /// `gpu` as a scene is to see it: under the settings' emulation, and with their floats.
 pub(crate) fn gpu_for(gpu: &Gpu, settings: &Settings) -> Result<Gpu> {
-    Ok(gpu.emulating(settings.emulate)?.with_floats(settings.floats()))
+    Ok(gpu.emulating(settings.emulate)?.with_floats(settings.floats()).with_edits(&settings.edits))
 }
 
 impl Player {
@@ -147,7 +147,7 @@ impl Player {
             settings.values.changed_from(&self.settings.values).any(|it| self.demo.remembers(it));
         let resizes =
             (self.settings.size, self.settings.pixels()) != (settings.size, settings.pixels());
-        match self.settings.change_to(settings) {
+        match self.settings.change_to(settings, |parameter| self.demo.ignores(parameter)) {
             Change::Live => self.demo.tune(&settings.setup()),
             Change::Recompiles if resizes && !self.survives_resizing() => {
                 return self.restart(settings);

@@ -1,10 +1,6 @@
 // Plain HTML controls, made from the parameters' declarations.
 
-function element(tag, properties, ...children) {
-  const made = Object.assign(document.createElement(tag), properties);
-  made.append(...children);
-  return made;
-}
+import { element } from "./page.js";
 
 function inputFor({ kind, min, max, step, options }) {
   switch (kind) {
@@ -19,6 +15,29 @@ function inputFor({ kind, min, max, step, options }) {
   }
 }
 
+/** A browser moves a slider as soon as a finger lands on it, even if that finger goes on to scroll. */
+export function onSlide(slider, changed) {
+  let touch;
+  const settle = () => {
+    const hasMoved = touch && slider.value !== touch.value;
+    touch = undefined;
+    if (hasMoved) changed();
+  };
+  const undo = () => {
+    if (touch) [slider.value, touch.isScroll] = [touch.value, true];
+  };
+  slider.addEventListener("pointerdown", ({ pointerType, clientX, clientY }) => {
+    touch = pointerType === "touch" ? { value: slider.value, x: clientX, y: clientY } : undefined;
+  });
+  slider.addEventListener("pointermove", ({ clientX, clientY }) => {
+    if (touch && !touch.isScroll && Math.abs(clientX - touch.x) > Math.max(8, Math.abs(clientY - touch.y))) settle();
+  });
+  // The browser cancels the pointer when it takes the finger for scrolling.
+  slider.addEventListener("pointercancel", undo);
+  slider.addEventListener("touchend", () => (touch?.isScroll && undo(), settle()));
+  slider.addEventListener("input", () => (touch ? touch.isScroll && undo() : changed()));
+}
+
 /** Shows `controls` in `holder`. A change calls `changed` with the control's index and its text. */
 export function showControls(holder, controls, changed) {
   // Making them anew in the middle of a drag would drop the slider from under the finger.
@@ -28,15 +47,17 @@ export function showControls(holder, controls, changed) {
     holder.replaceChildren(...controls.map(({ parameter }, index) => {
       const input = Object.assign(inputFor(parameter), { name: parameter.name });
       const text = () => String(input.type === "checkbox" ? input.checked : input.value);
-      input.addEventListener(input.type === "text" ? "change" : "input", () => changed(index, text()));
+      if (input.type === "range") onSlide(input, () => changed(index, text()));
+      else input.addEventListener("change", () => changed(index, text()));
       const readout = input.type === "range" ? [element("output")] : [];
-      return element("label", { title: parameter.about }, element("span", {}, parameter.name), input, ...readout);
+      return element("label", { className: "control" },
+        element("span", {}, parameter.name), input, ...readout, element("small", {}, parameter.about));
     }));
   }
-  controls.forEach(({ value }, index) => {
-    const [, input, readout] = holder.children[index].children;
+  controls.forEach(({ value, shown = Number(Number(value).toFixed(2)) }, index) => {
+    const [input, readout] = holder.children[index].querySelectorAll("input, select, output");
     input[input.type === "checkbox" ? "checked" : "value"] = value;
-    readout?.replaceChildren(String(Number(Number(value).toFixed(2))));
+    readout?.replaceChildren(String(shown));
   });
 }
 

@@ -1,53 +1,103 @@
 // The page's half of src/host/web: events in, text out. All drawing is on the other side.
 
-import load, { Gallery, scenes, take_remarks } from "./retro_gles.js";
-import { listScenes, showControls } from "./controls.js";
+import { Gallery, keys, scenes, take_remarks } from "./retro_gles.js";
+import { followHistory, pushAddress, replaceAddress } from "./address.js";
+import { showCode, takeEdits } from "./code.js";
+import { listScenes, onSlide, showControls } from "./controls.js";
+import { takeGestures } from "./gestures.js";
 import { takeShaders } from "./own.js";
-import { testDevice } from "./test.js";
+import { cover, element, part, recordedPicture, say } from "./page.js";
+import { showTest } from "./test.js";
 
-const part = (id) => document.getElementById(id);
 const [stage, canvas] = [part("stage"), part("canvas")];
-const space = () => [stage.offsetWidth, stage.offsetHeight, devicePixelRatio];
-const say = (text) => (part("message").textContent = text);
+/** A browser that has not brought a lost context back by then, in milliseconds, never will. */
+const PATIENCE = 3000;
+/** The slider is in doublings, so that slower and faster get the same room. */
+const SPEED = { name: "speed", about: "how many times faster it plays", kind: "number", min: -6, max: 4, step: 1 };
 
 let gallery;
-let query = location.search;
+let allScenes;
+let shown = { query: location.search.slice(1) };
 let pendingFrame;
-let pendingAddress;
 let pendingTour;
+let pendingAdvice;
 // A browser does not tell its refresh rate: it is the shortest recent gap between frames.
 let gaps = [];
 let lastFrame = 0;
 
-function start() {
-  try {
-    gallery = new Gallery(canvas, query, ...space());
-  } catch (error) {
-    say(error.message);
-    // If it is the address that cannot be drawn, the gallery still opens.
-    if (!query) return;
-    query = "";
-    return start();
+/** The scenes are laid out for a wide picture, so a tall stage is not filled. */
+function space() {
+  const width = Math.max(1, stage.clientWidth);
+  return [width, Math.max(1, Math.min(stage.clientHeight, Math.round(0.8 * width))), devicePixelRatio];
+}
+
+function start(query) {
+  gallery?.free();
+  gallery = undefined;
+  let refusal;
+  // If this GPU refuses what the address asks for, the gallery still opens.
+  for (const asked of [query, ""]) {
+    try {
+      gallery ??= new Gallery(canvas, asked, ...space());
+    } catch (error) {
+      refusal ??= error.message;
+    }
   }
-  part("panel").hidden = false;
+  if (!gallery) return cover(refusal, { isFinal: true });
+  cover("");
+  say(refusal ?? gallery.mistakes());
+  canvas.hidden = part("panel").hidden = false;
   refresh();
 }
 
-function refresh() {
-  const shown = JSON.parse(gallery.describe());
-  for (const id of ["about", "credit", "renderer"]) part(id).textContent = shown[id];
-  part("scene").value = shown.scene ?? "";
-  if (!shown.own) part("remarks").textContent = "";
-  part("transport").hidden = !shown.animated;
-  part("pause").textContent = shown.paused ? "Play" : "Pause";
-  [canvas.style.width, canvas.style.height] = shown.points.map((points) => `${points}px`);
-  showControls(part("controls"), shown.controls, (index, text) => act(() => gallery.set_control(index, text)));
-  query = shown.query;
-  // Safari allows only a few changes of address a second.
-  clearTimeout(pendingAddress);
+/** Brings the page up to date. With `isStep`, a change of scene is something that Back undoes. */
+function refresh(isStep = false) {
+  if (!gallery) return;
+  const before = shown;
+  shown = JSON.parse(gallery.describe());
+  if (isStep && shown.scene !== before.scene && shown.pinned) {
+    // A link's size was for its own scene.
+    gallery.unpin();
+    gallery.resize(...space());
+    shown = JSON.parse(gallery.describe());
+  }
+  showPanel();
+  showCode(gallery, shown.scene);
+  placeCanvas();
   // An address cannot hold a visitor's own shader.
-  if (!shown.own) pendingAddress = setTimeout(() => history.replaceState(null, "", `?${query}`), 200);
+  if (shown.own) shown.query = before.query;
+  else (isStep && shown.scene !== before.scene ? pushAddress : replaceAddress)(shown.query);
   pendingFrame ??= requestAnimationFrame(draw);
+}
+
+/** In the middle of the stage, shrunk if it must be, and on whole pixels so that it stays sharp. */
+function placeCanvas() {
+  const room = stage.getBoundingClientRect();
+  const fit = Math.min(1, stage.clientWidth / shown.points[0], stage.clientHeight / shown.points[1]);
+  const [width, height] = shown.points.map((points) => fit * points);
+  const margin = (from, spare) => Math.floor(from + spare / 2) - from;
+  const place = { width, height, left: margin(room.left, room.width - width), top: margin(room.top, room.height - height) };
+  for (const [name, value] of Object.entries(place)) canvas.style[name] = `${value}px`;
+}
+
+function showPanel() {
+  const { lesson, wipe } = shown;
+  for (const id of ["about", "credit", "renderer"]) part(id).textContent = shown[id];
+  [part("adds").textContent, part("to-try").textContent] = [lesson?.adds ?? "", lesson?.to_try ?? ""];
+  part("advice").hidden = part("show-code").disabled = !lesson;
+  part("scene").value = shown.scene ?? "";
+  for (const link of part("demos").children) link.setAttribute("aria-current", link.dataset.demo === allScenes[shown.scene]?.[0]);
+  if (!shown.own) part("remarks").textContent = "";
+  part("transport").hidden = part("pace").hidden = !shown.animated;
+  part("pause").textContent = shown.paused ? "Play" : "Pause";
+  part("pinned").hidden = !shown.pinned;
+  part("show-wipe").disabled = !shown.recorded;
+  part("show-wipe").setAttribute("aria-pressed", Boolean(wipe));
+  part("wipe").hidden = !wipe;
+  if (wipe) [part("seam").value, part("wipe-caption").textContent] = wipe;
+  const speed = { parameter: SPEED, value: Math.log2(shown.speed), shown: `${Number(shown.speed.toPrecision(2))}×` };
+  showControls(part("pace"), [speed], (_, text) => act(() => gallery.set_speed(2 ** Number(text))));
+  showControls(part("controls"), shown.controls, (index, text) => act(() => gallery.set_control(index, text)));
 }
 
 function draw(now) {
@@ -68,7 +118,7 @@ function draw(now) {
   }
 }
 
-/** Does something to the gallery. If that fails, it says why, and the scene carries on as it was. */
+/** Does something to the gallery. If that fails, it says and returns why, and the scene carries on. */
 function act(change, clearsMessage = true) {
   if (!gallery) return;
   if (clearsMessage) say("");
@@ -76,9 +126,13 @@ function act(change, clearsMessage = true) {
     change();
   } catch (error) {
     say(error.message);
+    return error.message;
+  } finally {
+    refresh(true);
   }
-  refresh();
 }
+
+const choose = (index) => act(() => gallery.choose((index + allScenes.length) % allScenes.length));
 
 function openOwn(name) {
   take_remarks();
@@ -86,20 +140,28 @@ function openOwn(name) {
   part("remarks").textContent = take_remarks();
 }
 
+function toggleWipe() {
+  const name = gallery.recorded_case();
+  if (shown.wipe || !name) return act(() => gallery.move_wipe());
+  recordedPicture(name).then((png) => act(() => gallery.start_wipe(name, png)), (error) => say(error.message));
+}
+
 function key(event) {
-  if (!gallery || event.target.matches("input, select, textarea")) return;
-  const isRead = gallery.key(event.keyCode, event.type === "keydown");
-  if (isRead && event.keyCode >= 32 && event.keyCode <= 40) event.preventDefault();
+  if (!gallery || event.target.matches("input, select, textarea") || document.querySelector("dialog[open]")) return;
+  const isDown = event.type === "keydown";
+  if (gallery.key(event.keyCode, isDown)) {
+    if (event.keyCode >= 32 && event.keyCode <= 40) event.preventDefault();
+    return;
+  }
+  const pressesButton = event.key === " " && event.target.matches("button, summary");
+  if (!isDown || pressesButton || event.ctrlKey || event.metaKey || event.altKey) return;
+  let wanted;
+  act(() => (wanted = gallery.press(event.key)), false);
+  if (wanted) event.preventDefault();
+  part({ listing: "show-code", wipe: "show-wipe", help: "show-help", fullscreen: "fullscreen" }[wanted])?.click();
 }
 
-function point(event) {
-  if (!event.isPrimary || (event.type === "pointermove" && !event.buttons)) return;
-  if (event.type === "pointerdown") canvas.setPointerCapture(event.pointerId);
-  const { left, top, width, height } = canvas.getBoundingClientRect();
-  act(() => gallery.point((event.clientX - left) / width, (event.clientY - top) / height, (event.buttons & 1) > 0));
-}
-
-function followPixelRatio() {
+function followSize() {
   const resize = () => act(() => gallery.resize(...space()), false);
   new ResizeObserver(resize).observe(stage);
   const watch = () => matchMedia(`(resolution: ${devicePixelRatio}dppx)`)
@@ -107,31 +169,57 @@ function followPixelRatio() {
   watch();
 }
 
-part("scene").onchange = ({ target }) => act(() => gallery.choose(Number(target.value)));
-part("pause").onclick = () => act(() => gallery.toggle_pause());
-part("step").onclick = () => act(() => gallery.step());
-part("restart").onclick = () => act(() => gallery.restart());
-part("fullscreen").hidden = !document.fullscreenEnabled;
-part("fullscreen").onclick = () => stage.requestFullscreen();
-part("test").onclick = () => testDevice(part).catch((error) => (part("results").close(), say(error.message)));
-part("results").onclose = () => act(() => {}, false);
-for (const type of ["pointerdown", "pointermove", "pointerup", "pointercancel"]) canvas.addEventListener(type, point);
-for (const type of ["keydown", "keyup"]) document.addEventListener(type, key);
-canvas.addEventListener("wheel", (event) => {
-  act(() => gallery.scroll(-event.deltaY / (event.deltaMode ? 3 : 100)) && event.preventDefault());
-}, { passive: false });
-canvas.addEventListener("webglcontextlost", (event) => {
-  // Or the browser will not bring it back.
-  event.preventDefault();
-  gallery?.free();
-  gallery = undefined;
-  say("The GPU's context was lost. Waiting for the browser to bring it back…");
-});
-canvas.addEventListener("webglcontextrestored", () => (say(""), start()));
+function followContext() {
+  canvas.addEventListener("webglcontextlost", (event) => {
+    // Or the browser will not bring it back.
+    event.preventDefault();
+    gallery?.free();
+    gallery = undefined;
+    cover("The GPU's context was lost. Waiting for the browser to bring it back…");
+    const advice = "The GPU's context was lost, and has not come back. Close other tabs, and try again.";
+    pendingAdvice = setTimeout(() => cover(advice, { isFinal: true }), PATIENCE);
+  });
+  canvas.addEventListener("webglcontextrestored", () => (clearTimeout(pendingAdvice), start(shown.query)));
+}
 
-load().then(() => {
-  listScenes(part("scene"), JSON.parse(scenes()));
-  start();
-  followPixelRatio();
-  takeShaders(part, openOwn, say);
-}, (error) => say(`The program could not be loaded: ${error.message}`));
+function followSteps() {
+  part("test").onclick = () => (pushAddress(shown.query, "report"), showTest());
+  part("results").onclose = () => (history.state === "report" && history.back(), refresh());
+  followHistory((query, state) => {
+    if (state === "report") return showTest();
+    part("results").close();
+    if (query !== shown.query || shown.own) start(query);
+  });
+  // A report does not outlive a reload.
+  history.replaceState(null, "");
+}
+
+export function open() {
+  allScenes = JSON.parse(scenes());
+  listScenes(part("scene"), allScenes);
+  part("keys").append(...JSON.parse(keys()).flatMap(([name, does]) => [element("dt", {}, name), element("dd", {}, does)]));
+  for (const link of part("demos").children) {
+    const first = allScenes.findIndex(([demo, , isDefault]) => demo === link.dataset.demo && isDefault);
+    link.onclick = (event) => void (event.ctrlKey || event.metaKey || (event.preventDefault(), choose(first)));
+  }
+  part("scene").onchange = ({ target }) => choose(Number(target.value));
+  part("previous").onclick = () => choose((shown.scene ?? 1) - 1);
+  part("next").onclick = () => choose((shown.scene ?? -1) + 1);
+  part("pause").onclick = () => act(() => gallery.toggle_pause());
+  part("step").onclick = () => act(() => gallery.step());
+  part("restart").onclick = () => act(() => gallery.restart());
+  part("unpin").onclick = () => act(() => (gallery.unpin(), gallery.resize(...space())));
+  part("show-wipe").onclick = toggleWipe;
+  onSlide(part("seam"), () => act(() => gallery.move_wipe(Number(part("seam").value))));
+  part("fullscreen").hidden = !document.fullscreenEnabled;
+  part("fullscreen").onclick = () => (document.fullscreenElement ? document.exitFullscreen() : stage.requestFullscreen());
+  part("dismiss").onclick = () => say("");
+  for (const type of ["keydown", "keyup"]) document.addEventListener(type, key);
+  takeGestures(canvas, (...place) => act(() => gallery.point(...place), false), (notches) => act(() => gallery.scroll(notches), false));
+  takeEdits((file, text) => act(() => gallery.edit(file, text)));
+  takeShaders(openOwn);
+  followContext();
+  followSteps();
+  start(shown.query);
+  followSize();
+}

@@ -1,6 +1,7 @@
 // A visitor's own shader: pasted, typed, dropped or picked. It stays in the page.
 
 import { add_file, forget_files } from "./retro_gles.js";
+import { part, say } from "./page.js";
 
 const MOST_BYTES = 64 << 20;
 const isPicture = (name) => /\.(png|jpe?g)$/i.test(name);
@@ -12,8 +13,8 @@ function shaderAmong(names) {
   return texts.find((name) => /\.(json|frag|fs|lua)$/i.test(name)) ?? texts[0];
 }
 
-/** Calls `open` with the name of each shader that the visitor gives, and `say` with what is wrong. */
-export function takeShaders(part, open, say) {
+/** Calls `open` with the name of each shader that the visitor gives. */
+export function takeShaders(open) {
   const run = (files) => {
     const name = shaderAmong(files.map(([name]) => name));
     if (!name) return say("That is no shader. Give a picture together with the shader that reads it.");

@@ -9,7 +9,7 @@ use crate::{Error, Request, Result, Settings, demos};
 pub fn starting(request: &Request, is_tour: bool) -> Result<(Settings, Vec<Request>)> {
     let Some(playlist) = folder(request)? else {
         let first = check(request)?;
-        let scenes = demos::scenes().iter().filter(|scene| is_tour && scene.demo == request.demo);
+        let scenes = demos::gallery().filter(|scene| is_tour && scene.demo == request.demo);
         return Ok((first.clone(), scenes.map(|scene| first.for_scene(scene).request()).collect()));
     };
     let first = playlist

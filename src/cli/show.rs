@@ -26,6 +26,9 @@ pub struct Showing {
     /// Go on to the next scene, or the next shader of a folder, after this many seconds
     #[arg(long, value_name = "SECONDS", value_parser = playback::Options::parse_tour)]
     tour: Option<f64>,
+    /// Play this many times faster than 60 steps a second, from 0.02 to 16
+    #[arg(long, value_name = "F", value_parser = playback::Options::parse_speed)]
+    speed: Option<f64>,
     /// Draw this share of the pixels along each side, and stretch them; auto keeps up with the screen
     #[arg(long, value_name = "F|auto")]
     render_scale: Option<RenderScale>,
@@ -120,7 +123,12 @@ impl Showing {
     pub fn options(&self) -> ShowOptions {
         let render_scale = self.render_scale.unwrap_or_default();
         ShowOptions {
-            playback: playback::Options { tour: self.tour, render_scale, ..Default::default() },
+            playback: playback::Options {
+                tour: self.tour,
+                speed: self.speed,
+                render_scale,
+                ..Default::default()
+            },
             fullscreen: self.fullscreen,
             panel_hidden: self.fullscreen,
             timeout: None,

@@ -3,6 +3,7 @@
 mod fast;
 mod labyrinth;
 mod landscape;
+mod lesson;
 mod life;
 mod origami;
 mod perlin_mesh;
@@ -13,6 +14,7 @@ mod shader;
 
 use std::sync::LazyLock;
 
+pub use lesson::{Lesson, Line, Listing};
 pub use scene::Scene;
 pub(crate) use setup::Setup;
 pub use setup::{Path, Precision};
@@ -60,6 +62,11 @@ pub(crate) trait Demo {
     /// Answers the pointer, by editing its state or by changing parameters in `setup`.
     fn react(&mut self, _: Gesture, _: &Frame, _setup: &mut Setup) -> Result<Reaction> {
         Ok(Reaction::None)
+    }
+
+    /// Whether this parameter has no effect under the present values of the others.
+    fn ignores(&self, _: &Parameter) -> bool {
+        false
     }
 
     /// Whether a frame depends on what this parameter was in earlier ones.
@@ -125,20 +132,35 @@ enum NoiseSource {
     Shader,
 }
 
-/// Every scene of every demo, in the gallery's order. A demo's first scene is its default.
+/// Every scene of every demo. A demo's first scene is its default.
 pub fn scenes() -> &'static [Scene] {
     static SCENES: LazyLock<Vec<Scene>> = LazyLock::new(|| {
         let demos = [
-            life::scenes,
-            labyrinth::scenes,
-            sdf::scenes,
-            origami::scenes,
-            landscape::scenes,
-            perlin_mesh::scenes,
+            (life::scenes(), life::lessons::LESSONS),
+            (labyrinth::scenes(), labyrinth::lessons::LESSONS),
+            (sdf::scenes(), sdf::lessons::LESSONS),
+            (origami::scenes(), origami::lessons::LESSONS),
+            (landscape::scenes(), landscape::lessons::LESSONS),
+            (perlin_mesh::scenes(), perlin_mesh::lessons::LESSONS),
         ];
-        demos.into_iter().flat_map(|scenes| scenes()).collect()
+        let taught = |(scenes, lessons): (Vec<Scene>, &'static [Lesson])| {
+            scenes.into_iter().map(move |scene| {
+                let step = lessons.iter().position(|lesson| lesson.scene == scene.name);
+                Scene { lesson: step.map(|step| lessons[step]), step: step.unwrap_or(0), ..scene }
+            })
+        };
+        demos.into_iter().flat_map(taught).collect()
     });
     &SCENES
+}
+
+/// Every scene in the gallery's order: each demo's as its original takes its steps.
+pub fn gallery() -> impl Iterator<Item = &'static Scene> {
+    demos().flat_map(|scenes| {
+        let mut steps = Vec::from_iter(scenes);
+        steps.sort_by_key(|scene| scene.step);
+        steps
+    })
 }
 
 /// The scenes, a demo at a time.

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::{Demo, Setup, ShaderFile, listed};
+use super::{Demo, Lesson, Setup, ShaderFile, listed};
 use crate::gl::Gpu;
 use crate::parameter::{Parameter, Values};
 use crate::tolerance::Tolerances;
@@ -22,6 +22,11 @@ pub struct Scene {
     pub name: String,
     /// What it shows, in a line.
     pub about: String,
+    /// What it teaches. A user's shader has none.
+    pub lesson: Option<Lesson>,
+    /// Its place among its original's steps.
+    #[serde(skip)]
+    pub(super) step: usize,
     /// Whose original it is.
     #[serde(skip)]
     pub credit: String,
@@ -86,6 +91,8 @@ impl Original<'_> {
             parameters: Vec::new(),
             faithful_files: &[],
             shader: None,
+            lesson: None,
+            step: 0,
             tolerances: |_| Tolerances::default(),
             antialias: None,
             spares_software: false,

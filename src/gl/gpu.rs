@@ -115,6 +115,7 @@ pub struct Gpu {
     pub(super) driver: Rc<Driver>,
     pub(super) capabilities: Rc<Capabilities>,
     pub(super) floats: Floats,
+    pub(super) edits: Rc<[glsl::Edit]>,
     pub(super) emulation: Option<Emulation>,
     pub(super) recorder: Option<Recorder>,
 }
@@ -143,7 +144,15 @@ impl Gpu {
         });
         let claimed = Rc::new(Capabilities::claimed(&driver));
         let floats = Floats::Declared;
-        Self { driver, capabilities: claimed, floats, emulation: None, recorder: None }.measured()
+        Self {
+            driver,
+            capabilities: claimed,
+            floats,
+            edits: Rc::new([]),
+            emulation: None,
+            recorder: None,
+        }
+        .measured()
     }
 
     /// Draws in a context that the calling program has made. Between our draws, that program may
@@ -171,6 +180,11 @@ impl Gpu {
     /// The same context, building fragment shaders with these floats.
     pub(crate) fn with_floats(&self, floats: Floats) -> Self {
         Self { floats, ..self.clone() }
+    }
+
+    /// The same context, building our shaders with a reader's text in place of these files.
+    pub(crate) fn with_edits(&self, edits: &[glsl::Edit]) -> Self {
+        Self { edits: edits.into(), ..self.clone() }
     }
 
     pub(crate) fn shader_options(&self) -> glsl::Options {

@@ -30,7 +30,9 @@ pub use draw::{Draw, LoadOp};
 pub use format::Format;
 #[cfg(target_arch = "wasm32")]
 pub use gpu::AlwaysCurrent;
-pub use gpu::{Context, Gpu};
+#[cfg(not(target_arch = "wasm32"))]
+pub use gpu::Context;
+pub use gpu::Gpu;
 pub use mesh::Mesh;
 pub use program::{Program, ProgramDescriptor, Uniform};
 pub use target::{PingPong, Target};

@@ -68,7 +68,11 @@ fn check_types<'a>(
     values: impl IntoIterator<Item = &'a Uniform<'a>>,
 ) -> Result<()> {
     let given = values.into_iter().map(Uniform::element);
-    match declared.iter().zip(given).find(|((_, declared), given)| declared != given) {
+    match declared
+        .iter()
+        .zip(given)
+        .find(|((_, declared), given)| ![*given, Element::Void].contains(declared))
+    {
         Some(((name, declared), given)) => Err(Error::about(
             file,
             format!("the uniform `{name}` is a {declared}, but is given a {given}"),
@@ -171,7 +175,13 @@ impl Program {
     pub fn new(gpu: &Gpu, descriptor: &ProgramDescriptor) -> Result<Self> {
         let ProgramDescriptor { vertex, fragment, defines, constants, uniforms, .. } = descriptor;
         let names = Vec::from_iter(uniforms.iter().copied().chain(constants.iter().map(|it| it.0)));
-        let pair = glsl::embedded_pair([vertex, fragment], defines, &names, &gpu.shader_options())?;
+        let pair = glsl::embedded_pair(
+            [vertex, fragment],
+            &gpu.edits,
+            defines,
+            &names,
+            &gpu.shader_options(),
+        )?;
         let mut declared =
             Vec::from_iter(names.iter().map(|&name| name.to_owned()).zip(pair.uniform_types));
         let declared_constants = declared.split_off(uniforms.len());

@@ -15,9 +15,16 @@ use super::tree::{Element, Module, Origin, Stage, Storage, Usage};
 
 type Defines<'a> = &'a [(&'a str, String)];
 
+/// A reader's own text, in place of one of our files.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Edit {
+    pub file: String,
+    pub text: String,
+}
+
 /// Prepares the `.vert` or `.frag` file at `path` in `glsl_es/`.
 pub fn embedded(path: &str, defines: Defines, options: &Options) -> Result<Shader, Error> {
-    Ok(emit(prepared(path, defines, options)?.module, false))
+    Ok(emit(prepared(path, None, defines, options)?.module, false))
 }
 
 /// Prepares text that the program has put together. `name` ends in `.vert` or `.frag`.
@@ -30,14 +37,14 @@ pub fn generated(name: &str, text: &str, options: &Options) -> Result<Shader, Er
         analyser.read(&tokens, Origin::Project)?;
         analyser.finish(start).map(|()| HashSet::new())
     };
-    Ok(emit(prepared_by(read, name, options)?.module, false))
+    Ok(emit(prepared_by(read, lower::own_shader, name, options)?.module, false))
 }
 
 /// A vertex and a fragment shader, which agree with the Rust that uses them.
 pub struct EmbeddedPair {
     pub vertex: Shader,
     pub fragment: Shader,
-    /// The type of each uniform that was named, in order.
+    /// The type of each uniform that was named, in order. It is void for one that an edit has removed.
     pub uniform_types: Vec<Element>,
 }
 
@@ -45,15 +52,24 @@ pub struct EmbeddedPair {
 /// each define must be mentioned, each of `uniforms` declared, and each that is read among them.
 pub fn embedded_pair(
     paths: [&str; 2],
+    edits: &[Edit],
     defines: Defines,
     uniforms: &[&str],
     options: &Options,
 ) -> Result<EmbeddedPair, Error> {
-    let stages = [prepared(paths[0], defines, options)?, prepared(paths[1], defines, options)?];
+    let edited =
+        paths.map(|path| edits.iter().find(|edit| edit.file == path).map(|edit| &*edit.text));
+    let stages = [
+        prepared(paths[0], edited[0], defines, options)?,
+        prepared(paths[1], edited[1], defines, options)?,
+    ];
+    // A reader may do without a define or a uniform.
+    let is_ours = edited == [None; 2];
     let neither =
         |what: String| Error::in_file(paths[1], format!("neither this nor {} {what}", paths[0]));
-    if let Some((name, _)) =
-        defines.iter().find(|(name, _)| !stages.iter().any(|it| it.mentioned.contains(*name)))
+    if let Some((name, _)) = defines
+        .iter()
+        .find(|(name, _)| is_ours && !stages.iter().any(|it| it.mentioned.contains(*name)))
     {
         return Err(neither(format!("mentions the define `{name}`")));
     }
@@ -63,7 +79,8 @@ pub fn embedded_pair(
             .extend(module.globals_in(Storage::Uniform).map(|(_, it)| (&*it.name, it.ty.element)));
     }
     let type_of = |name| {
-        declared.get(name).copied().ok_or_else(|| neither(format!("declares the uniform `{name}`")))
+        let found = declared.get(name).copied().or((!is_ours).then_some(Element::Void));
+        found.ok_or_else(|| neither(format!("declares the uniform `{name}`")))
     };
     let uniform_types = uniforms.iter().map(type_of).collect::<Result<_, _>>()?;
     for Prepared { module, .. } in &stages {
@@ -85,12 +102,19 @@ struct Prepared {
     mentioned: HashSet<SmolStr>,
 }
 
-fn prepared(path: &str, defines: Defines, options: &Options) -> Result<Prepared, Error> {
-    prepared_by(|module| read(module, path, defines, options), path, options)
+fn prepared(
+    path: &str,
+    edited: Option<&str>,
+    defines: Defines,
+    options: &Options,
+) -> Result<Prepared, Error> {
+    let lower = if edited.is_some() { lower::edited_shader } else { lower::own_shader };
+    prepared_by(|module| read(module, path, edited, defines, options), lower, path, options)
 }
 
 fn prepared_by(
     read: impl FnOnce(&mut Module) -> Fallible<HashSet<SmolStr>>,
+    lower: fn(&mut Module, &Options) -> Fallible<()>,
     path: &str,
     options: &Options,
 ) -> Result<Prepared, Error> {
@@ -99,7 +123,7 @@ fn prepared_by(
     let colour = if options.emulate.is_some() { Colour::Wide } else { Colour::AsWritten };
     let mentioned = located(&mut module, |module| {
         let mentioned = read(module)?;
-        lower::own_shader(module, options)?;
+        lower(module, options)?;
         prepare::finish(module, options, colour, None).map(|()| mentioned)
     })?;
     Ok(Prepared { module, mentioned })
@@ -109,11 +133,12 @@ fn prepared_by(
 pub fn read(
     module: &mut Module,
     path: &str,
+    edited: Option<&str>,
     defines: Defines,
     options: &Options,
 ) -> Fallible<HashSet<SmolStr>> {
     let Preprocessed { tokens, mentioned } =
-        Preprocessor::new(&mut module.sources, options).embedded(path, defines)?;
+        Preprocessor::new(&mut module.sources, options).embedded(path, edited, defines)?;
     let mut analyser = Analyser::new(module)?;
     analyser.read(&tokens, Origin::Project)?;
     analyser.finish(Span::default()).map(|()| mentioned)

@@ -13,6 +13,7 @@ mod check;
 mod embedded;
 mod emulate;
 mod front;
+mod highlight;
 pub mod limits;
 mod lower;
 mod options;
@@ -26,14 +27,15 @@ mod valid;
 
 pub use back::Shader;
 pub use check::{Finding, Report, Summary, check};
-pub use embedded::{EmbeddedPair, embedded, embedded_pair, generated};
+pub use embedded::{Edit, EmbeddedPair, embedded, embedded_pair, generated};
 pub use emulate::{Declaration, Format, Profile};
 pub use front::placeholders::UNFILLED;
 pub use front::preprocess::{Included, included_paths};
+pub use highlight::{Highlight, highlight};
 pub use options::{Extensions, Floats, Options};
 pub use problem::{Problem, Severity};
 pub use sampling::{Filter, Sampler, Sampling, Wrap};
-pub use source::{Error, Location, decode_text, embedded_text};
+pub use source::{Error, Location, decode, decode_text, embedded_text};
 pub use tree::{Element, Extension, Precision, Scalar};
 pub use user::{
     Attribute, AttributeRole, Conventions, Dialect, MouseUnits, Outline, Role, SamplerContents,

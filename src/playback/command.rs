@@ -1,9 +1,9 @@
 //! What can be asked of a playback, by a key, a panel or a page.
 
-use super::Playback;
 use super::scenes::checked;
-use crate::demos::Scene;
-use crate::{Request, Result};
+use super::{Playback, SPEEDS};
+use crate::demos::{Path, Scene};
+use crate::{Request, Result, glsl};
 
 /// One thing that a user asks for.
 #[derive(Clone)]
@@ -31,6 +31,15 @@ pub enum Command {
     /// Set the control at an index of [`Settings::controls`](crate::Settings::controls) to a value
     /// as `--set` takes it.
     Set(usize, String),
+    /// Play this many times faster than the scene's own pace.
+    Speed(f64),
+    /// Multiply the speed by this.
+    Faster(f64),
+    /// Move the wipe's seam to this share of the picture, or with None end the wipe.
+    Wipe(Option<f32>),
+    /// Start over on the faithful path with this text in place of one of the scene's shader files.
+    /// None puts ours back.
+    Edit(String, Option<String>),
     /// Read a user's shader again.
     Reload,
 }
@@ -39,7 +48,31 @@ impl Playback {
     /// Carries out `command`. After an error the scene goes on as it was.
     pub fn execute(&mut self, command: Command) -> Result<()> {
         let Self { host, .. } = *self;
+        let wipe = self.wipe.take();
         match command {
+            Command::Speed(speed) => {
+                self.options.speed = Some(speed.clamp(SPEEDS[0], SPEEDS[1])).filter(|&it| it != 1.0)
+            }
+            Command::Faster(factor) => {
+                self.execute(Command::Speed(self.speed() * factor))?;
+                (host.log)(&format!("speed {}", self.speed()));
+            }
+            Command::Wipe(position) => {
+                self.wipe = wipe.zip(position).map(|(mut wipe, position)| {
+                    wipe.position = position.clamp(0.0, 1.0);
+                    wipe
+                })
+            }
+            Command::Edit(file, text) => {
+                let mut settings = self.settings().clone();
+                settings.edits.retain(|edit| edit.file != file);
+                if let Some(text) = text {
+                    let text = glsl::decode(&file, text.as_bytes())?;
+                    settings.path = Path::Faithful;
+                    settings.edits.push(glsl::Edit { file, text });
+                }
+                self.apply(&settings)?;
+            }
             Command::Play => (self.paused, self.options.stop_at) = (false, None),
             Command::Pause => (self.paused, self.leaves_at) = (!self.paused, None),
             Command::Step => {
@@ -78,6 +111,10 @@ impl Playback {
             Command::Set(index, text) => {
                 let mut settings = self.settings().clone();
                 settings.set_control(index, &text, &host.read)?;
+                // Only the faithful shaders can have been edited.
+                if settings.path == Path::Fast {
+                    settings.edits.clear();
+                }
                 self.apply(&settings)?;
             }
             Command::Reload => {

@@ -50,8 +50,8 @@ impl Governor {
     }
 
     /// Takes in that a frame is drawn at `now`, which is None for one that is not part of an
-    /// animation. Returns whether the scale has changed.
-    pub fn observe(&mut self, now: Option<f64>, refresh_rate: f64) -> bool {
+    /// animation, where `frame_rate` are wanted in a second. Returns whether the scale has changed.
+    pub fn observe(&mut self, now: Option<f64>, frame_rate: f64) -> bool {
         let now = now
             .filter(|_| self.mode == RenderScale::Auto && !std::mem::take(&mut self.is_settling));
         let (Some(now), Some((began, frames))) = (now, self.spell) else {
@@ -63,7 +63,7 @@ impl Governor {
             self.spell = Some((began, frames));
             return false;
         }
-        let lateness = seconds / f64::from(frames) * refresh_rate.min(STEPS_PER_SECOND);
+        let lateness = seconds / f64::from(frames) * frame_rate.min(STEPS_PER_SECOND);
         let (level, was_trying) = (self.level, std::mem::take(&mut self.is_trying));
         self.kept_up_for = if lateness > SLACK { 0.0 } else { self.kept_up_for + seconds };
         if lateness > SLACK && was_trying {

@@ -6,17 +6,22 @@
 mod command;
 mod fit;
 mod governor;
+pub(crate) mod keys;
 mod pace;
 mod scenes;
+mod wipe;
 
 pub use self::command::Command;
 pub use self::fit::{RenderScale, Viewport};
 use self::governor::Governor;
 use self::pace::Pace;
+use self::wipe::Wipe;
+use crate::compare::Case;
 use crate::gl::{Blit, Draw, Sampling};
 use crate::glsl::{Filter, Floats};
 use crate::parameter::no_files;
-use crate::{Gpu, Player, PointerEvent, Request, Result, Settings, Size};
+use crate::settings::STEPS_PER_SECOND;
+use crate::{Button, Gpu, Picture, Player, PointerEvent, Request, Result, Settings, Size};
 
 /// How a scene is shown.
 #[derive(Clone, Default)]
@@ -27,6 +32,8 @@ pub struct Options {
     pub scale: Option<f64>,
     /// The share of the screen's pixels that is drawn, along each side.
     pub render_scale: RenderScale,
+    /// How many times faster than its own 60 steps a second it plays. None is 1.
+    pub speed: Option<f64>,
     /// Pause after this many frames.
     pub stop_at: Option<u32>,
     /// Go on to the next scene after this many seconds.
@@ -35,7 +42,16 @@ pub struct Options {
     pub playlist: Vec<Request>,
 }
 
+/// The slowest and the fastest that a scene can play.
+pub const SPEEDS: [f64; 2] = [1.0 / 64.0, 16.0];
+
 impl Options {
+    /// Reads a value for [`Self::speed`].
+    pub fn parse_speed(text: &str) -> Result<f64, &'static str> {
+        let speed = text.parse().ok().filter(|speed| (SPEEDS[0]..=SPEEDS[1]).contains(speed));
+        speed.ok_or("write a number from 0.02 to 16")
+    }
+
     /// Reads a value for [`Self::tour`].
     pub fn parse_tour(text: &str) -> Result<f64, &'static str> {
         let seconds = text.parse().ok().filter(|seconds| (0.1..=1e6).contains(seconds));
@@ -76,6 +92,10 @@ pub struct Playback {
     leaves_at: Option<f64>,
     /// The control that the keys change, once one of them has been used.
     chosen: Option<usize>,
+    /// While there is one, it is shown in the scene's place, and the scene waits.
+    wipe: Option<Wipe>,
+    /// The pointer's column in the viewport.
+    pointer_x: f32,
 }
 
 impl Playback {
@@ -114,6 +134,8 @@ impl Playback {
             paused: false,
             leaves_at: None,
             chosen: None,
+            wipe: None,
+            pointer_x: 0.0,
         };
         playback.log_limit();
         Ok(playback)
@@ -146,7 +168,37 @@ impl Playback {
 
     /// Whether its frames keep coming.
     pub fn is_running(&self) -> bool {
-        self.settings().scene.animated && !self.paused
+        self.settings().scene.animated && !self.paused && self.wipe.is_none()
+    }
+
+    /// How many times faster than its own pace it plays.
+    pub fn speed(&self) -> f64 {
+        self.options.speed.unwrap_or(1.0)
+    }
+
+    /// The case that [`Self::start_wipe`] shows, if the scene has a recorded picture.
+    pub fn recorded_case(&self) -> Option<&'static Case> {
+        wipe::nearest_case(self.settings(), self.frame())
+    }
+
+    /// Draws `case`, and shows it beside `original`, its recorded picture, until any other command.
+    pub fn start_wipe(&mut self, case: &Case, original: &Picture) -> Result<()> {
+        self.wipe = Some(Wipe::new(&self.gpu, case, original, self.settings())?);
+        Ok(())
+    }
+
+    /// While a wipe is shown: its seam's place, from 0 to 1, and which case it is.
+    pub fn wipe(&self) -> Option<(f32, &str)> {
+        self.wipe.as_ref().map(|wipe| (wipe.position, &*wipe.caption))
+    }
+
+    /// Takes up to `most` steps at once towards [`Options::stop_at`]. Returns whether it is still short of that.
+    pub fn seek(&mut self, most: u32) -> Result<bool> {
+        let stop_at = self.options.stop_at.filter(|_| self.is_running()).unwrap_or(0);
+        let left = stop_at.saturating_sub(self.player.frames_done());
+        self.player.advance(left.min(most))?;
+        self.paused |= (1..=most).contains(&left);
+        Ok(left > most)
     }
 
     /// The index of the control that [`Command::Nudge`] changes, once one has been chosen.
@@ -163,14 +215,14 @@ impl Playback {
     /// Pausing by hand holds the tour, but stopping at a frame does not.
     fn tour_due(&self) -> Option<f64> {
         let has_stopped = self.options.stop_at == Some(self.player.frames_done());
-        self.leaves_at.filter(|_| !self.paused || has_stopped)
+        self.leaves_at.filter(|_| (!self.paused || has_stopped) && self.wipe.is_none())
     }
 
     /// Takes the steps that are due at `now`, and draws the picture over the default framebuffer.
     /// Returns whether that is a new picture.
     pub fn draw(&mut self, now: f64, refresh_rate: f64) -> Result<bool> {
         self.update(now, refresh_rate)?;
-        let is_new = !self.player.is_drawn();
+        let is_new = !self.player.is_drawn() && self.wipe.is_none();
         self.present();
         Ok(is_new)
     }
@@ -181,11 +233,13 @@ impl Playback {
             self.go_on_tour()?;
         }
         self.leaves_at = self.leaves_at.or(self.options.tour.map(|seconds| now + seconds));
-        if self.governor.observe(self.is_running().then_some(now), refresh_rate) {
+        let steps_a_second = STEPS_PER_SECOND * self.speed();
+        if self.governor.observe(self.is_running().then_some(now), refresh_rate.min(steps_a_second))
+        {
             self.apply(&self.settings().clone())?;
         }
         let is_first = self.player.frames_done() == 0;
-        for _ in 0..self.pace.steps(now, refresh_rate).max(is_first.into()) {
+        for _ in 0..self.pace.steps(now, steps_a_second, refresh_rate).max(is_first.into()) {
             if self.is_running() {
                 self.player.step();
                 self.paused = self.options.stop_at == Some(self.player.frames_done());
@@ -196,6 +250,9 @@ impl Playback {
 
     /// From the viewport's top left corner.
     fn present(&mut self) {
+        if let Some(wipe) = &self.wipe {
+            return wipe.present(&self.blit, self.viewport);
+        }
         let (picture, pixels) = (self.player.target().texture(), self.viewport.pixels);
         let covered = picture.size().floats().map(|side| side * self.magnification as f32);
         let [width, height] = [0, 1].map(|axis| pixels.floats()[axis] / covered[axis]);
@@ -221,9 +278,28 @@ impl Playback {
         Ok(())
     }
 
+    /// Lets the picture follow the viewport's size and scale again.
+    pub fn unpin(&mut self) {
+        (self.options.size, self.options.scale) = (None, None);
+    }
+
     /// Passes the pointer on to the scene. Its positions are in the viewport's pixels, from the top
     /// left. Returns whether the picture has changed.
     pub fn point(&mut self, mut event: PointerEvent) -> Result<bool> {
+        if let PointerEvent::Moved([x, _]) = event {
+            self.pointer_x = x;
+        }
+        if let Some(wipe) = &mut self.wipe {
+            wipe.is_dragged = match event {
+                PointerEvent::Pressed(Button::Left) => true,
+                PointerEvent::Released(Button::Left) => false,
+                _ => wipe.is_dragged,
+            };
+            if wipe.is_dragged {
+                wipe.drag_to(self.pointer_x, self.viewport);
+            }
+            return Ok(wipe.is_dragged);
+        }
         if let PointerEvent::Moved(position) = &mut event {
             let [x, y] = position.map(|along| along / self.magnification as f32);
             *position = [x, self.settings().pixels().height as f32 - y];

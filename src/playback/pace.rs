@@ -1,6 +1,4 @@
-//! Sixty steps a second, whatever the screen's refresh rate.
-
-use crate::settings::STEPS_PER_SECOND;
+//! So many steps a second, whatever the screen's refresh rate.
 
 /// When an animation's next step is due. All times are seconds on the host's clock.
 #[derive(Default)]
@@ -15,12 +13,14 @@ impl Pace {
 
     /// How many steps to take at `now`. A screen slower than the steps gets several a frame. A
     /// slow device gets no more than that: it slows down, and does not catch up.
-    pub fn steps(&mut self, now: f64, refresh_rate: f64) -> u32 {
-        const INTERVAL: f64 = 1.0 / STEPS_PER_SECOND;
+    pub fn steps(&mut self, now: f64, steps_a_second: f64, refresh_rate: f64) -> u32 {
+        let interval = steps_a_second.recip();
+        // After a change of speed, a slow step's wait is not sat out.
+        self.due = self.due.min(now + interval);
         // 59.94 Hz counts as 60.
-        let most = (STEPS_PER_SECOND / refresh_rate - 0.02).ceil().max(1.0);
-        let steps = ((now - self.due) / INTERVAL + 1.0).floor().clamp(0.0, most);
-        self.due = (self.due + steps * INTERVAL).max(now - INTERVAL);
+        let most = (steps_a_second / refresh_rate - 0.02).ceil().max(1.0);
+        let steps = ((now - self.due) / interval + 1.0).floor().clamp(0.0, most);
+        self.due = (self.due + steps * interval).max(now - interval);
         steps as u32
     }
 }
@@ -33,7 +33,7 @@ mod tests {
         let mut pace = Pace::default();
         let times =
             (0..10 * frames_a_second).map(|frame| f64::from(frame) / f64::from(frames_a_second));
-        times.map(|now| pace.steps(now, refresh_rate)).sum()
+        times.map(|now| pace.steps(now, 60.0, refresh_rate)).sum()
     }
 
     #[test]

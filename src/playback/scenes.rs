@@ -18,7 +18,7 @@ impl Playback {
         if !self.options.playlist.is_empty() {
             return self.go_to_first(&tour(self.settings(), &self.options, by));
         }
-        let siblings = demos::scenes().iter().filter(|scene| scene.demo == here.demo);
+        let siblings = demos::gallery().filter(|scene| scene.demo == here.demo);
         let stops = after(siblings.collect(), by, |scene| scene.name == here.name);
         self.go_to_first(&Vec::from_iter(stops.map(Stop::Scene)))
     }
@@ -52,7 +52,7 @@ impl Playback {
 pub fn tour(here: &Settings, options: &Options, by: isize) -> Vec<Stop> {
     let here = &here.scene;
     if options.playlist.is_empty() {
-        let scenes = after(demos::scenes().iter().collect(), by, |scene| scene.id() == here.id());
+        let scenes = after(demos::gallery().collect(), by, |scene| scene.id() == here.id());
         return scenes.map(Stop::Scene).collect();
     }
     let is_here = |it: &Request| {

@@ -1,3 +1,12 @@
+// In a frame that has no address of its own, a link to a case would load the page around the frame.
+addEventListener("click", (event) => {
+  const target = document.getElementById(event.target.closest("a[href^='#']")?.hash.slice(1));
+  if (!target || location.protocol !== "about:") return;
+  event.preventDefault();
+  for (let holder = target.closest("details"); holder; holder = holder.parentElement.closest("details")) holder.open = true;
+  target.scrollIntoView();
+});
+
 // Each picture is in the page once, as a thumbnail; the viewers borrow them.
 for (const card of document.querySelectorAll(".pictures")) {
   const part = (name) => card.querySelector("." + name);

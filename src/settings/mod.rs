@@ -7,11 +7,12 @@ mod request;
 use std::ops::RangeInclusive;
 
 pub use self::request::Request;
+#[cfg(not(target_arch = "wasm32"))]
 pub(crate) use self::request::named;
 use crate::demos::{self, Scene, Setup, ShaderFile, ShaderRequest};
 pub use crate::demos::{Path, Precision};
 use crate::error::within;
-use crate::glsl::{Floats, Profile};
+use crate::glsl::{Edit, Floats, Profile};
 pub use crate::parameter::{Change, FileKind, Kind, Numbers, Parameter, Pattern, ReadFile, Value};
 use crate::parameter::{Values, no_files};
 use crate::{Error, Result, Size, picture};
@@ -48,6 +49,8 @@ pub struct Settings {
     pub emulate: Option<Profile>,
     random: Option<Vec<f64>>,
     pub(crate) values: Values,
+    /// What a reader has made of the scene's faithful shaders.
+    pub(crate) edits: Vec<Edit>,
 }
 
 impl Request {
@@ -124,6 +127,7 @@ impl Request {
             emulate: self.emulate,
             random: self.random.clone(),
             values: Values::default().carried_to(&scene.parameters),
+            edits: Vec::new(),
         }
     }
 }
@@ -145,6 +149,7 @@ impl Settings {
                 .clone()
                 .filter(|draws| same_demo && draws.len() == scene.random_draws),
             values: self.values.carried_to(&scene.parameters),
+            edits: Vec::new(),
             ..self.clone()
         }
     }
@@ -246,10 +251,10 @@ impl Settings {
     }
 
     /// What it costs to go from these settings to `next` while the scene runs.
-    pub(crate) fn change_to(&self, next: &Self) -> Change {
+    pub(crate) fn change_to(&self, next: &Self, is_ignored: impl Fn(&Parameter) -> bool) -> Change {
         let start =
             |of: &Self| (of.scene.demo.clone(), of.scene.name.clone(), of.seed, of.random.clone());
-        if start(self) != start(next) {
+        if start(self) != start(next) || self.edits != next.edits {
             return Change::Restarts;
         }
         let how = |of: &Self| (of.path, of.precision, of.emulate, of.size, of.pixels());
@@ -257,6 +262,7 @@ impl Settings {
         let least = if same_shaders { Change::Live } else { Change::Recompiles };
         next.values
             .changed_from(&self.values)
+            .filter(|parameter| !is_ignored(parameter))
             .map(|parameter| parameter.change)
             .fold(least, Change::max)
     }

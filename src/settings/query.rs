@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::Request;
+use super::{ReadFile, Request};
 use crate::{Error, Result};
 
 impl Request {
@@ -23,10 +23,35 @@ impl Request {
         Ok(request)
     }
 
+    /// The same, but a value that cannot be read or drawn is left out, and the rest are kept. Returns
+    /// what was wrong with those.
+    pub fn from_query_keeping(query: &str, read: ReadFile) -> (Self, Vec<Error>) {
+        let mut pairs: Vec<_> =
+            form_urlencoded::parse(query.trim_start_matches('?').as_bytes()).collect();
+        // What the others may be depends on these two.
+        pairs.sort_by_key(|(name, _)| (name != "demo", name != "scene"));
+        let (mut request, mut mistakes) = (Self::new(&crate::demos::scenes()[0].demo), Vec::new());
+        for (name, text) in pairs {
+            let next = request
+                .clone()
+                .with_option(&name, &text)
+                .map_err(|cause| Error::about(format!("{name}={text}"), cause));
+            match next.and_then(|next| next.check_with(read).map(|_| next)) {
+                Ok(next) => request = next,
+                Err(mistake) => mistakes.push(mistake),
+            }
+        }
+        (request, mistakes)
+    }
+
     fn with_option(self, name: &str, text: &str) -> Result<Self, String> {
         if name == "set" {
             let (parameter, value) = text.split_once('=').ok_or("write NAME=VALUE")?;
             return Ok(self.with(parameter, value));
+        }
+        // As the control of that name has it.
+        if (name, text) == ("emulate", "off") {
+            return Ok(Self { emulate: None, ..self });
         }
         let mut fields = self.fields();
         if !fields.contains_key(name) {

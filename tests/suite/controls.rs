@@ -48,6 +48,31 @@ mod panel {
     }
 
     #[test]
+    fn it_lies_beside_a_wide_picture_and_esc_closes_what_it_has_open() {
+        let sandbox = Sandbox::new();
+        let desktop = Desktop::showing(&mut sandbox.command("run sdf --size 600x400"), 1.0);
+        let picture = draw(&gpu(), &scene("sdf", "misterio", 600, 400));
+        desktop.wait_to_show(&picture);
+        wait_for("the panel", || desktop.screenshot((900, 400))[(603, 100)].0 == [27; 3]);
+        // The demo's menu, the keys and the listing.
+        for opening in ["mousemove 720 16 click 1 mousemove 890 395", "key h", "key l"] {
+            let below_menu = || desktop.screenshot((900, 300)).into_raw().split_off(3 * 900 * 40);
+            desktop.wait_to_idle();
+            let closed = below_menu();
+            desktop.act(opening);
+            wait_for("it to open", || below_menu() != closed);
+            desktop.press("Escape");
+            wait_for("it to close", || below_menu() == closed);
+        }
+        desktop.press("Tab");
+        wait_for("the narrower window", || {
+            desktop.act("getwindowgeometry WINDOW").contains("600x400")
+        });
+        desktop.wait_to_show(&picture);
+        desktop.quit().expect(0, &[]);
+    }
+
+    #[test]
     fn a_files_name_can_be_typed_and_neither_keys_nor_clicks_reach_the_scene() {
         let sandbox = Sandbox::new();
         sandbox.write("rs.rle", "2o$2o!");

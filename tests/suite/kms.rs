@@ -48,7 +48,7 @@ fn every_demo_fills_the_screen_and_the_console_comes_back() {
     board.start("tty1", LIFE);
     board.wait_to_show("life", shows("life", None, 3));
     assert_eq!(board.run("[ $settings = $(stty -g <&8) ] || echo raw"), "raw");
-    board.press("right");
+    board.press("left");
     board.wait_to_show("life-state", shows("life", Some("state"), 1));
     for demo in ["labyrinth", "sdf", "origami", "landscape", "perlin_mesh"] {
         board.press("down");

@@ -16,6 +16,7 @@ mod files;
 mod kms;
 mod labyrinth;
 mod layers;
+mod lessons;
 mod life;
 mod passes;
 mod paths;

@@ -3,7 +3,7 @@
 use retro_gles::PointerEvent::{Moved, Pressed, Released, Scrolled};
 use retro_gles::compare::{self, Tolerance};
 use retro_gles::settings::{Path, Precision};
-use retro_gles::{Button, Departure, Grid, Picture, Player, Request, demos, picture};
+use retro_gles::{Button, Departure, Grid, Picture, Player, Request, picture};
 
 use crate::life::{PATHS, live_cells};
 use crate::support::{Sandbox, draw, finish, gpu, player, scene};
@@ -231,13 +231,4 @@ fn the_diagrams_hold_the_notebooks_numbers() {
         rows([0, 170, 31])
     );
     assert_eq!(column("channels-green", |it| it, 320, 9), rows([0, 194, 0]));
-}
-
-#[test]
-fn the_labyrinths_scenes_are_in_the_notebooks_order() {
-    let scenes = demos::scenes().iter().filter(|scene| scene.demo == "labyrinth");
-    assert_eq!(
-        Vec::from_iter(scenes.map(|scene| &*scene.name)).join(" "),
-        "maze seed flood random-field random-growth grid channels-blue blue-field channels-green tunable"
-    );
 }

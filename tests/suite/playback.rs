@@ -11,7 +11,7 @@ fn viewport(width: u32, height: u32) -> Viewport {
     Viewport { pixels: Size::new(width, height), scale: 1.0 }
 }
 
-fn playing(request: &Request, options: Options) -> Playback {
+pub fn playing(request: &Request, options: Options) -> Playback {
     Playback::new(&gpu(), &request.check().unwrap(), viewport(64, 48), options, Host::default())
         .unwrap()
 }
@@ -20,8 +20,9 @@ fn playing(request: &Request, options: Options) -> Playback {
 fn a_tour_visits_every_scene_that_can_be_drawn_and_rests_on_a_still() {
     let start = Request { precision: "medium".parse().unwrap(), ..Request::new("life") };
     let mut playback = playing(&start, Options { tour: Some(10.0), ..Options::default() });
-    let drawable = demos::scenes().iter().filter(|scene| scene.name != "fbm-octaves");
-    for (stop, scene) in (0..).zip(drawable.clone().chain(drawable.take(1))) {
+    let drawable = Vec::from_iter(demos::gallery().filter(|scene| scene.name != "fbm-octaves"));
+    // Life opens at its second step.
+    for (stop, scene) in (0..).zip(drawable.iter().cycle().skip(1).take(drawable.len() + 1)) {
         let now = 10.0 * f64::from(stop);
         playback.update(now, 60.0).unwrap();
         assert_eq!(playback.settings().scene.id(), scene.id());

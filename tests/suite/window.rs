@@ -38,7 +38,7 @@ fn keys_drive_the_window_and_it_shows_the_headless_pixels() {
         )
     };
     for (key, demo, name) in [
-        ("Right", "life", "state"),
+        ("Left", "life", "state"),
         ("Down", "labyrinth", "maze"),
         ("Left", "labyrinth", "tunable"),
         ("Up", "life", "fire"),
@@ -120,4 +120,21 @@ fn a_sixteen_bit_screen_shows_the_picture() {
             .unwrap()
             .passes()
     });
+}
+
+#[test]
+fn reloading_goes_on_when_the_shaders_folder_is_made_anew() {
+    let sandbox = Sandbox::new();
+    let save = |[red, green, blue]: [u8; 3]| {
+        std::fs::remove_dir_all(sandbox.path("built")).ok();
+        std::fs::create_dir(sandbox.path("built")).unwrap();
+        let colour = format!("vec4({red}, {green}, {blue}, 255) / 255.0");
+        sandbox.write("built/a.frag", format!("void main() {{ gl_FragColor = {colour}; }}"));
+    };
+    save([9, 9, 9]);
+    let desktop = Desktop::bare(&mut sandbox.command("run built/a.frag --size 99x99"), 1.0);
+    for colour in [[255, 0, 0], [0, 255, 0], [0, 0, 255]] {
+        save(colour);
+        desktop.wait_to_show(&retro_gles::Picture::from_pixel(99, 99, colour.into()));
+    }
 }

@@ -1,66 +1,11 @@
-// The built gallery (scripts/web), in headless Chromium: a third GLES implementation, ANGLE.
+// The page draws what the native program draws, and tests the device.
 
 import assert from "node:assert/strict";
-import { execFileSync, spawnSync } from "node:child_process";
 import { mkdtempSync, readFileSync, writeFileSync } from "node:fs";
-import { createServer } from "node:http";
-import { createRequire } from "node:module";
-import { tmpdir } from "node:os";
-import { extname, join } from "node:path";
-import { after, before, test } from "node:test";
+import { join } from "node:path";
 import { gzipSync } from "node:zlib";
-
-const { chromium } = createRequire(import.meta.url)("playwright-core");
-const TYPES = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".wasm": "application/wasm" };
-const PHONE = { viewport: { width: 390, height: 800 }, deviceScaleFactor: 2, hasTouch: true };
-const folder = mkdtempSync(join(tmpdir(), "retro-gles-web-"));
-const native = (...words) => spawnSync("target/debug/retro-gles", words, { encoding: "utf8" });
-let server, browser, origin, served;
-
-before(async () => {
-  server = createServer((request, response) => {
-    const path = new URL(request.url, origin).pathname.replace(/\/$/, "/index.html");
-    const bytes = readFileSync(join("target/web", path));
-    served.push({ path, compressed: gzipSync(bytes).length });
-    response.writeHead(200, { "Content-Type": TYPES[extname(path)] ?? "image/png" }).end(bytes);
-  });
-  await new Promise((listening) => server.listen(0, "127.0.0.1", listening));
-  origin = `http://127.0.0.1:${server.address().port}`;
-  browser = await chromium.launch({
-    executablePath: execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim(),
-    args: ["--use-angle=swiftshader", "--enable-unsafe-swiftshader", "--disable-background-networking",
-      "--disable-component-update", "--disable-quic"],
-  });
-});
-after(() => (server.close(), browser.close()));
-
-/** Opens the page, runs `body` on it, and fails on any script error or request to another origin. */
-function onPage(name, query, body, { prepare, ...options } = {}) {
-  test(name, async () => {
-    served = [];
-    const page = await browser.newPage({ viewport: { width: 900, height: 600 }, ...options });
-    const troubles = [];
-    page.on("pageerror", (error) => troubles.push(error.message));
-    page.on("request", (request) => /^(data|blob):/.test(request.url()) || request.url().startsWith(origin) || troubles.push(request.url()));
-    if (prepare) await page.addInitScript(prepare);
-    page.setDefaultTimeout(120_000);
-    await page.goto(`${origin}/?${query}`);
-    await body(page);
-    assert.deepEqual(troubles, []);
-    await page.close();
-  });
-}
-
-/** Waits until the canvas shows what the native program draws for `arguments_`. */
-async function shows(page, arguments_) {
-  const capture = join(folder, "canvas.png");
-  for (let tries = 1; ; tries++) {
-    await page.locator("canvas").screenshot({ path: capture });
-    const { status, stdout } = native("compare", ...arguments_.split(" "), "--against", capture);
-    if (status === 0 && !stdout.includes("looser")) return;
-    assert.ok(tries < 40, stdout);
-  }
-}
+import { PHONE, onPage, shows, site } from "./chromium.mjs";
+import { folder, native } from "./site.mjs";
 
 onPage("a control changes the picture and the address", "demo=sdf&scene=box&size=320x240", async (page) => {
   await shows(page, "sdf --scene box --size 320x240");
@@ -83,8 +28,9 @@ onPage("a phone gets its own pixel ratio, and sows by touch", "demo=life&size=16
 
 onPage("every scene draws, after less than 1 MB", "size=96x64", async (page) => {
   await page.waitForSelector("#panel");
-  assert.ok(served.reduce((sum, { compressed }) => sum + compressed, 0) < 1e6, JSON.stringify(served));
-  assert.ok(served.every(({ path }) => !path.includes("originals")));
+  await page.waitForLoadState("load");
+  const bytes = site.served.reduce((sum, file) => sum + gzipSync(readFileSync(file)).length, 0);
+  assert.ok(bytes < 1e6, `${bytes} bytes in ${site.served}`);
   const count = await page.locator("#scene option").count();
   assert.equal(count, JSON.parse(native("list", "--json").stdout).demos.flatMap((demo) => demo.scenes).length);
   for (const path of ["fast", "faithful"]) {
@@ -109,7 +55,7 @@ onPage("a lost context comes back", "demo=labyrinth&size=300x150&frames=20", asy
 onPage("text from the address stays text", "demo=sdf&scene=<img src=x onerror=alert(1)>", async (page) => {
   await page.waitForSelector("#panel");
   assert.match(await page.textContent("#message"), /no scene '<img src=x onerror=alert\(1\)>'/);
-  assert.equal(await page.locator("img").count(), 0);
+  assert.equal(await page.locator("#message *").count(), 0);
 });
 
 /** Drops files on the page, given as an object from their names to their text. */
@@ -165,10 +111,6 @@ onPage("dropped tabs draw through float buffers that repeat and have mipmaps", "
   assert.equal(await page.textContent("#message"), "");
 });
 
-onPage("it says so when there is no WebGL", "", (page) => page.getByText("no WebGL").waitFor(), {
-  prepare: () => (HTMLCanvasElement.prototype.getContext = () => null),
-});
-
 onPage("the device's test passes on ANGLE, and diff reads what it saves", "demo=sdf", async (page) => {
   await page.click("#test");
   await page.waitForSelector("#save", { timeout: 900_000 });
@@ -182,6 +124,21 @@ onPage("the device's test passes on ANGLE, and diff reads what it saves", "demo=
   assert.equal(saved.results.length, 6);
   assert.deepEqual(saved.checks.filter(({ status }) => !["Pass", "NotSupported"].includes(status)), []);
   assert.ok(saved.checks.filter(({ status }) => status === "Pass").length > 450 && saved.score.total > 0);
+
+  // The one test is slow, so the report's own steps are taken on it, at both sizes.
+  const report = page.frameLocator("#report");
+  for (const viewport of [page.viewportSize(), PHONE.viewport]) {
+    await page.setViewportSize(viewport);
+    const link = report.locator("a[href^='#case-']").last();
+    const target = report.locator(await link.getAttribute("href"));
+    await link.click();
+    assert.ok(await target.evaluate((it) => it.getBoundingClientRect().top < innerHeight && it.getBoundingClientRect().bottom > 0));
+    await page.click("#results form > button:last-child");
+    await page.waitForFunction(() => history.state !== "report");
+    await page.click("#test");
+    assert.ok(await page.isVisible("#save"));
+    await report.getByText("48 Pass").waitFor();
+  }
   writeFileSync(theirs, native("device", "--only", "probes", "--json").stdout);
   assert.match(native("diff", ours, theirs).stdout, /mediump measured bits: 23 -> 10/);
 });

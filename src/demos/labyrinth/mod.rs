@@ -3,6 +3,7 @@
 mod diagram;
 mod faithful;
 mod fast;
+pub(super) mod lessons;
 mod noise;
 mod noise_free;
 mod plan;

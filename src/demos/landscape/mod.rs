@@ -3,6 +3,7 @@
 mod faithful;
 mod fast;
 mod lattice;
+pub(super) mod lessons;
 
 use strum::VariantNames;
 

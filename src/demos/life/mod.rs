@@ -3,6 +3,7 @@
 mod brush;
 mod faithful;
 mod fast;
+pub(super) mod lessons;
 mod noise;
 mod reveal;
 mod rule;
@@ -49,6 +50,7 @@ pub fn scenes() -> Vec<Scene> {
     let scene = |name, about, look, view: view::Builder| {
         let build = move |gpu: &Gpu, setup: &Setup| Life::build(gpu, setup, look, view);
         let files: &[&str] = match look {
+            _ if name == "torus" => &[STEP, SHOW, torus::SHADERS[0], torus::SHADERS[1]],
             Look::Raw => &[STEP],
             Look::Fire => &[STEP, SHOW],
             Look::Reveal => &[STEP, REVEAL],
@@ -98,6 +100,9 @@ struct Life {
     cells: Box<dyn Cells>,
     picture: Option<Target>,
     view: View,
+    is_soup: bool,
+    /// The part of a notch that has been scrolled and not yet zoomed. A trackpad sends little else.
+    scrolled: f64,
 }
 
 impl Life {
@@ -113,6 +118,8 @@ impl Life {
             },
             picture: (look == Look::Reveal).then(|| reveal::picture(gpu, setup)).transpose()?,
             view: view(gpu, setup)?,
+            is_soup: start::is_soup(setup),
+            scrolled: 0.0,
         }))
     }
 }
@@ -127,6 +134,10 @@ impl Demo for Life {
         self.view.draw(frame, target, |canvas| self.cells.show(picture, canvas));
     }
 
+    fn ignores(&self, parameter: &Parameter) -> bool {
+        *parameter == DENSITY && !self.is_soup
+    }
+
     fn remembers(&self, parameter: &Parameter) -> bool {
         *parameter == VFRACT
     }
@@ -139,7 +150,9 @@ impl Demo for Life {
         let zoom = setup.values.number(&ZOOM);
         match gesture {
             Gesture::Zoom(notches) => {
-                setup.values.set_number(&ZOOM, zoom + f64::from(notches));
+                let scrolled = self.scrolled + f64::from(notches);
+                self.scrolled = scrolled.fract();
+                setup.values.set_number(&ZOOM, zoom + scrolled.trunc());
                 Ok(if setup.values.number(&ZOOM) == zoom {
                     Reaction::None
                 } else {

@@ -29,6 +29,10 @@ enum Start {
     Soup,
 }
 
+pub fn is_soup(setup: &Setup) -> bool {
+    matches!(setup.values.choice(&START), Some(Start::Soup))
+}
+
 pub fn cells(setup: &Setup) -> Result<Grid<bool>> {
     let (size, draws) = (setup.pixels(), &setup.draws);
     match (setup.values.get(&START), setup.values.choice(&START)) {

@@ -8,6 +8,7 @@ use crate::demos::Frame;
 use crate::gl::{Draw, Gpu, LoadOp, Mesh, Program, ProgramDescriptor, Target, Texture};
 use crate::{Result, Size};
 
+pub const SHADERS: [&str; 2] = ["life/torus.vert", "life/torus.frag"];
 /// From the middle to the tube's centre line, and from that to the surface.
 const RING: f32 = 1.0;
 const TUBE: f32 = 0.55;
@@ -28,7 +29,7 @@ pub struct Torus {
 
 impl Torus {
     pub fn new(gpu: &Gpu, picture: Size) -> Result<Self> {
-        let descriptor = ProgramDescriptor::new("life/torus.vert", "life/torus.frag")
+        let descriptor = ProgramDescriptor::new(SHADERS[0], SHADERS[1])
             .attributes(&["position", "normal", "onGrid"])
             .number("DISTANCE", DISTANCE)
             .number("REACH", RING + TUBE)

@@ -3,6 +3,7 @@
 mod camera;
 mod faithful;
 mod fast;
+pub(super) mod lessons;
 mod sheet;
 
 use self::camera::{Camera, TILT, TURN, ZOOM};

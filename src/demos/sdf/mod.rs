@@ -2,6 +2,7 @@
 
 mod faithful;
 mod fast;
+pub(super) mod lessons;
 
 use super::scene::Original;
 use super::{Demo, Frame, Path, Scene, Setup};

@@ -83,7 +83,7 @@ impl<'a> Analyser<'a> {
         origin: Origin,
     ) -> Fallible<()> {
         let tokens = Preprocessor::new(&mut self.module.sources, &Options::default())
-            .embedded(path, defines)?
+            .embedded(path, None, defines)?
             .tokens;
         self.read(&tokens, origin)
     }

@@ -45,18 +45,29 @@ pub fn users_shader(
     switch::run(module)?;
     zero::run(module);
     let textures = lookups::run(module, options, samplers)?;
-    arithmetic(module, options)?;
-    if options.only_appendix_a {
-        loops::run(module, options)?;
-        indexing::run(module)?;
-    }
-    arrays::run(module)?;
+    language(module, options)?;
     Ok(textures)
 }
 
 /// Our own shaders are ES 1.00 already, but for functions and initialisers that their originals use.
 pub fn own_shader(module: &mut Module, options: &Options) -> Fallible<()> {
     arithmetic(module, options)
+}
+
+/// One of our own that a reader has edited: it may use all that a user's may, with our samplers.
+pub fn edited_shader(module: &mut Module, options: &Options) -> Fallible<()> {
+    switch::run(module)?;
+    zero::run(module);
+    language(module, options)
+}
+
+fn language(module: &mut Module, options: &Options) -> Fallible<()> {
+    arithmetic(module, options)?;
+    if options.only_appendix_a {
+        loops::run(module, options)?;
+        indexing::run(module)?;
+    }
+    arrays::run(module)
 }
 
 fn arithmetic(module: &mut Module, options: &Options) -> Fallible<()> {

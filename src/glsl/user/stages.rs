@@ -267,5 +267,5 @@ fn read_our_vertex(module: &mut Module, fragment: &Module, options: &Options) ->
         declarations += "uniform vec2 surfaceSize;";
     }
     let defines = [("DECLARATIONS", declarations), ("ASSIGNMENTS", assignments)];
-    embedded::read(module, "dialects/rectangle.vert", &defines, options).map(drop)
+    embedded::read(module, "dialects/rectangle.vert", None, &defines, options).map(drop)
 }

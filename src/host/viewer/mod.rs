@@ -1,7 +1,6 @@
 //! What a window and a bare screen both add to a playback: keys, the panel, saving, and reloading a
 //! user's shader. Its host supplies events, and swaps.
 
-mod keys;
 #[cfg_attr(not(feature = "panel"), path = "panel/absent.rs")]
 mod panel;
 mod touch;
@@ -9,8 +8,6 @@ mod touch;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use self::keys::Action;
-pub use self::keys::{HELP, Key};
 use self::panel::Panel;
 use self::touch::Fingers;
 pub use self::touch::Phase;
@@ -19,11 +16,31 @@ use super::terminal::{say, warn};
 use super::watch::Watch;
 use super::watchdog::Watchdog;
 use crate::demos::Scene;
+pub use crate::playback::keys::Key;
+use crate::playback::keys::{self, Action, KEYS};
 use crate::playback::{self, Command, Playback, Viewport};
-use crate::{Error, Gpu, PointerEvent, Result, Settings};
+use crate::{Error, Gpu, PointerEvent, Result, Settings, Size};
 
 /// An editor may save in several steps.
 const EDIT_SETTLES: Duration = Duration::from_millis(60);
+
+/// A window that has been asked to change its size has done so by then, or never will.
+const RESIZING_TAKES: Duration = Duration::from_secs(1);
+/// In points: the panel's width beside a picture, and the narrowest picture that it leaves room for.
+const PANEL_WIDTH: f64 = 300.0;
+const LEAST_PICTURE: f64 = 512.0;
+
+pub const HELP: &str = "H shows the keys, and Esc quits";
+
+/// The points by which a window must be wider than its picture, for the panel to lie beside that.
+pub fn room_for_panel(picture_width: f64, options: &ShowOptions) -> f64 {
+    let is_shown = cfg!(feature = "panel") && !options.panel_hidden;
+    if is_shown && picture_width >= LEAST_PICTURE { PANEL_WIDTH } else { 0.0 }
+}
+
+pub fn can_draw_panel(gpu: &Gpu) -> bool {
+    Panel::check(gpu).is_ok()
+}
 
 /// How a scene is shown in a window, or on a bare screen.
 #[derive(Clone, Default)]
@@ -68,6 +85,12 @@ pub struct Viewer {
     gpu: Gpu,
     options: ShowOptions,
     viewport: Viewport,
+    /// The left part of that, which the picture has.
+    picture: Viewport,
+    /// When to fit the picture to a panel that has come or gone.
+    refit_at: Option<Instant>,
+    shows_help: bool,
+    shows_listing: bool,
     fingers: Fingers,
     is_control_held: bool,
     /// Whether the last key went to a shader that reads the keyboard, and so is no command.
@@ -92,6 +115,11 @@ pub struct Viewer {
 pub struct Status<'a> {
     pub playback: &'a Playback,
     pub frame_seconds: f64,
+    /// In points, where the panel has the right of the screen to itself.
+    pub beside: Option<f32>,
+    pub is_hidden: bool,
+    pub shows_help: bool,
+    pub shows_listing: bool,
     pub notice: Option<&'a str>,
 }
 
@@ -106,16 +134,21 @@ impl Viewer {
         warn(&gpu.capabilities().identity);
         let watchdog = Watchdog::new(gpu, settings, options.timeout);
         let host = playback::Host { read: |name| files::read(name), log: |line| warn(line) };
-        let playback = Playback::new(gpu, settings, viewport, options.playback.clone(), host)?;
         let panel = Panel::new(gpu).map_err(|why| {
             warn(format_args!("no panel, since {why}: the keys reach every control"))
         });
+        let picture = picture_in(viewport, panel.is_ok(), &options);
+        let playback = Playback::new(gpu, settings, picture, options.playback.clone(), host)?;
         let mut viewer = Self {
             playback,
             panel: panel.ok(),
             gpu: gpu.clone(),
             options,
             viewport,
+            picture,
+            refit_at: None,
+            shows_help: false,
+            shows_listing: false,
             fingers: Fingers::default(),
             is_control_held: false,
             is_key_taken: false,
@@ -152,8 +185,8 @@ impl Viewer {
     /// When the next redraw is due. None if only an event can change the screen.
     pub fn due(&self) -> Option<Instant> {
         let playback = self.playback.due().map(|due| self.began + Duration::from_secs_f64(due));
-        let panel = self.panel.as_ref().filter(|_| !self.options.panel_hidden).and_then(Panel::due);
-        [self.is_stale.then_some(self.began), playback, panel, self.reload_at]
+        let panel = self.panel.as_ref().filter(|_| self.is_panel_shown()).and_then(Panel::due);
+        [self.is_stale.then_some(self.began), playback, panel, self.reload_at, self.refit_at]
             .into_iter()
             .flatten()
             .min()
@@ -174,8 +207,14 @@ impl Viewer {
 
     /// Draws on the default framebuffer, and lets `swap` show it.
     pub fn redraw(&mut self, refresh_rate: f64, swap: impl FnOnce() -> Result<()>) -> Result<()> {
+        if self.refit_at.is_some_and(|due| due <= Instant::now()) {
+            self.handle(Event::Resized(self.viewport))?;
+        }
         let mut actions = self.lay_out_panel();
         if self.reload_at.take_if(|due| *due <= Instant::now()).is_some() {
+            // A folder that was made anew is another one to the kernel, and must be watched anew.
+            self.watch.0.clear();
+            self.follow_files();
             actions.push(Action::Play(Command::Reload));
         }
         self.is_stale = false;
@@ -222,6 +261,10 @@ impl Viewer {
             Event::Key(key) if self.is_key_taken && !matches!(key, Key::Escape | Key::Tab) => {
                 return Ok(());
             }
+            Event::Key(Key::Escape) if self.shows_help || self.shows_listing => {
+                (self.shows_help, self.shows_listing) = (false, false);
+                Ok(())
+            }
             Event::Key(key) => return keys::action(key).map_or(Ok(()), |action| self.act(action)),
             Event::Touch { finger, phase, position } => {
                 let events = self.fingers.follow(finger, phase, position);
@@ -232,8 +275,9 @@ impl Viewer {
                 outcome => outcome.map(drop),
             },
             Event::Resized(viewport) => {
-                self.viewport = viewport;
-                self.playback.resize(viewport)
+                self.picture = picture_in(viewport, self.panel.is_some(), &self.options);
+                (self.viewport, self.refit_at) = (viewport, None);
+                self.playback.resize(self.picture)
             }
             Event::Edited => {
                 self.reload_at = Some(Instant::now() + EDIT_SETTLES);
@@ -258,7 +302,19 @@ impl Viewer {
         match action {
             Action::Play(command) => self.playback.execute(command)?,
             Action::Quit => self.has_quit = true,
-            Action::TogglePanel => self.options.panel_hidden ^= true,
+            Action::TogglePanel => {
+                self.options.panel_hidden ^= true;
+                self.refit_at = Some(Instant::now());
+            }
+            Action::ToggleHelp if self.panel.is_none() => {
+                KEYS.iter().for_each(|(key, does)| warn(format_args!("{key:<12} {does}")))
+            }
+            Action::ToggleHelp => self.shows_help ^= true,
+            Action::ToggleListing if self.panel.is_none() => {
+                warn("with no panel, `retro-gles source` prints the shaders")
+            }
+            Action::ToggleListing => self.shows_listing ^= true,
+            Action::ToggleWipe => self.toggle_wipe()?,
             Action::FullScreen => self.options.fullscreen ^= true,
             Action::Save => {
                 let picture = player.picture()?;
@@ -274,6 +330,31 @@ impl Viewer {
             }
         }
         Ok(())
+    }
+
+    fn toggle_wipe(&mut self) -> Result<()> {
+        if self.playback.wipe().is_some() {
+            return self.playback.execute(Command::Wipe(None));
+        }
+        let case = self
+            .playback
+            .recorded_case()
+            .ok_or(Error::Input("this scene has no recorded picture".into()))?;
+        self.playback.start_wipe(case, &case.picture()?)
+    }
+
+    /// For a window that can change its size, once the panel has come or gone: the size at which the
+    /// picture keeps its own. The picture then waits for that.
+    pub fn keep_picture(&mut self) -> Option<Size> {
+        let Viewport { pixels, scale } = self.picture;
+        let room = self
+            .panel
+            .as_ref()
+            .map_or(0.0, |_| room_for_panel(f64::from(pixels.width) / scale, &self.options));
+        let wanted = Size::new(pixels.width + (room * scale).round() as u32, pixels.height);
+        self.refit_at =
+            Some(Instant::now() + RESIZING_TAKES).filter(|_| wanted != self.viewport.pixels);
+        self.refit_at.map(|_| wanted)
     }
 
     /// Shows what came of a change. If it was refused, the scene carries on as it was.
@@ -301,17 +382,40 @@ impl Viewer {
         }
     }
 
+    /// Whether egui has anything to draw.
+    fn is_panel_shown(&self) -> bool {
+        !self.options.panel_hidden || self.shows_help || self.shows_listing
+    }
+
     fn shown_panel(&mut self) -> Option<&mut Panel> {
-        self.panel.as_mut().filter(|_| !self.options.panel_hidden)
+        let is_shown = self.is_panel_shown();
+        self.panel.as_mut().filter(|_| is_shown)
     }
 
     fn lay_out_panel(&mut self) -> Vec<Action> {
         let status = Status {
             playback: &self.playback,
             frame_seconds: self.frame_seconds,
+            beside: (self.picture != self.viewport)
+                .then(|| (f64::from(self.picture.pixels.width) / self.viewport.scale) as f32),
+            is_hidden: self.options.panel_hidden,
+            shows_help: self.shows_help,
+            shows_listing: self.shows_listing,
             notice: self.notice.as_deref(),
         };
-        let panel = self.panel.as_mut().filter(|_| !self.options.panel_hidden);
+        let is_shown = self.is_panel_shown();
+        let panel = self.panel.as_mut().filter(|_| is_shown);
         panel.map(|panel| panel.lay_out(self.viewport, &status)).unwrap_or_default()
+    }
+}
+
+/// All of `viewport`, less the panel's part where there is room for both.
+fn picture_in(viewport: Viewport, has_panel: bool, options: &ShowOptions) -> Viewport {
+    let Viewport { pixels, scale } = viewport;
+    let left = pixels.width.saturating_sub((PANEL_WIDTH * scale).round() as u32);
+    let is_beside = has_panel && room_for_panel(f64::from(left) / scale, options) > 0.0;
+    Viewport {
+        pixels: Size::new(if is_beside { left } else { pixels.width }, pixels.height),
+        scale,
     }
 }

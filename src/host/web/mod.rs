@@ -1,8 +1,11 @@
 //! The gallery and the device's test on a WebGL 1 canvas. `web/gallery.js` is the other half.
 #![allow(unsafe_code, missing_docs)]
 
+#[cfg(not(feature = "web-test"))]
 mod files;
+#[cfg(not(feature = "web-test"))]
 mod gallery;
+#[cfg(feature = "web-test")]
 mod test;
 
 use wasm_bindgen::prelude::*;
@@ -18,7 +21,7 @@ fn open(canvas: &HtmlCanvasElement) -> Result<Gpu> {
     let context = canvas.get_context_with_context_options("webgl", &wanted).ok().flatten();
     let context: WebGlRenderingContext = context
         .and_then(|context| context.dyn_into().ok())
-        .ok_or(Error::Driver("This browser has no WebGL, or has it switched off.".into()))?;
+        .ok_or(Error::Driver("This browser has no WebGL, or has it switched off. Turn on hardware acceleration in its settings, or try another browser.".into()))?;
     if context.is_context_lost() {
         return Err(Error::ContextLost);
     }

@@ -74,12 +74,22 @@ struct App {
 }
 
 impl App {
-    fn open(&mut self, events: &ActiveEventLoop) -> Result<()> {
+    /// What the window asks for, on a screen of this scale.
+    fn wanted_size(&self, scale: f64, has_panel: bool) -> winit::dpi::Size {
         let (points, pixels) = (self.settings.size, self.settings.pixels());
-        let size: winit::dpi::Size = match self.options.playback.scale {
-            Some(_) => PhysicalSize::new(pixels.width, pixels.height).into(),
-            None => LogicalSize::new(points.width, points.height).into(),
-        };
+        let panel =
+            |width| if has_panel { viewer::room_for_panel(width, &self.options) } else { 0.0 };
+        if self.options.playback.scale.is_some() {
+            let panel = (panel(f64::from(pixels.width) / scale) * scale).round() as u32;
+            return PhysicalSize::new(pixels.width + panel, pixels.height).into();
+        }
+        let width = f64::from(points.width);
+        LogicalSize::new(width + panel(width), points.height.into()).into()
+    }
+
+    fn open(&mut self, events: &ActiveEventLoop) -> Result<()> {
+        let monitor = events.primary_monitor().or(events.available_monitors().next());
+        let size = self.wanted_size(monitor.map_or(1.0, |monitor| monitor.scale_factor()), true);
         let attributes = Window::default_attributes()
             .with_title("retro-gles")
             .with_inner_size(size)
@@ -98,15 +108,26 @@ impl App {
 
     /// Makes a new context, and the scene on it.
     fn rebuild(&mut self) -> Result<()> {
+        let is_first = self.viewer.is_none();
         if let Some((viewer, _)) = self.viewer.take() {
             (self.settings, self.options) = (viewer.settings().clone(), viewer.options().clone());
         }
         let Some((window, config)) = &self.window else { return Ok(()) };
         let screen = Screen::new(window, config)?;
+        let mut viewport = viewport(window);
+        // Room was made for the panel before the GPU was known.
+        let [wide, narrow] =
+            [true, false].map(|has_panel| self.wanted_size(viewport.scale, has_panel));
+        if is_first && wide != narrow && !viewer::can_draw_panel(&screen.gpu) {
+            let size =
+                window.request_inner_size(narrow).unwrap_or(narrow.to_physical(viewport.scale));
+            viewport.pixels = Size::new(size.width, size.height);
+            screen.resize(window);
+        }
         let viewer = Viewer::new(
             &screen.gpu,
             &self.settings,
-            viewport(window),
+            viewport,
             self.options.clone(),
             self.on_edit.clone(),
         )?;
@@ -118,7 +139,8 @@ impl App {
         let (Some((viewer, screen)), Some((window, _))) = (&mut self.viewer, &self.window) else {
             return Ok(());
         };
-        let was_fullscreen = viewer.options().fullscreen;
+        let ShowOptions { fullscreen: was_fullscreen, panel_hidden: was_hidden, .. } =
+            *viewer.options();
         let has_size = window.inner_size().width > 0 && window.inner_size().height > 0;
         match event {
             WindowEvent::RedrawRequested => {
@@ -145,6 +167,15 @@ impl App {
         }
         if viewer.options().fullscreen != was_fullscreen {
             window.set_fullscreen(fullscreen_if(window.fullscreen().is_none()));
+        }
+        if viewer.options().panel_hidden != was_hidden
+            && window.fullscreen().is_none() && !window.is_maximized()
+            && let Some(Size { width, height }) = viewer.keep_picture()
+            // Wayland does it at once, and sends no event.
+            && window.request_inner_size(PhysicalSize::new(width, height)).is_some()
+        {
+            screen.resize(window);
+            viewer.handle(Event::Resized(viewport(window)))?;
         }
         if viewer.has_quit() {
             events.exit();

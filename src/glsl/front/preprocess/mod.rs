@@ -94,14 +94,25 @@ impl<'a> Preprocessor<'a> {
     }
 
     /// A file in `glsl_es/`.
-    pub fn embedded(mut self, path: &str, defines: &[(&str, String)]) -> Fallible<Preprocessed> {
+    pub fn embedded(
+        mut self,
+        path: &str,
+        edited: Option<&str>,
+        defines: &[(&str, String)],
+    ) -> Fallible<Preprocessed> {
         self.is_embedded = true;
         let lines: String =
             defines.iter().map(|(name, value)| format!("#define {name} {value}\n")).collect();
         let start = self.sources.add(path, &lines);
         self.file(&lines, start, 0)?;
         self.mentioned.clear();
-        self.include(path, start, 0)?;
+        match edited {
+            Some(text) => {
+                let start = self.sources.add(path, text);
+                self.file(text, start, 1)?;
+            }
+            None => self.include(path, start, 0)?,
+        }
         Ok(Preprocessed { tokens: self.output, mentioned: self.mentioned })
     }
 

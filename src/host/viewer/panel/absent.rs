@@ -10,6 +10,10 @@ use crate::playback::Viewport;
 pub enum Panel {}
 
 impl Panel {
+    pub fn check(gpu: &Gpu) -> Result<(), String> {
+        Self::new(gpu).map(drop)
+    }
+
     pub fn new(_: &Gpu) -> Result<Self, String> {
         Err("this build lacks the feature `panel`".into())
     }

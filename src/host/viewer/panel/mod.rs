@@ -1,5 +1,7 @@
 //! The on-screen controls: egui's input and painting. It draws on the screen, never on a picture.
 
+mod controls;
+mod reading;
 mod widgets;
 
 use std::time::Instant;
@@ -19,6 +21,7 @@ pub struct Panel {
     egui: egui::Context,
     /// What has happened since the last layout.
     events: Vec<egui::Event>,
+    listings: reading::Listings,
     painter: Painter,
     gpu: Gpu,
     /// In points.
@@ -32,7 +35,8 @@ pub struct Panel {
 
 impl Panel {
     /// Fails, saying why, on a GPU that cannot draw it.
-    pub fn new(gpu: &Gpu) -> Result<Self, String> {
+    /// Says why not, if this GPU cannot draw one.
+    pub fn check(gpu: &Gpu) -> Result<(), String> {
         let driver = gpu.shared_functions();
         let is_es_2 = driver.version().is_embedded && driver.version().major < 3;
         if is_es_2 && !driver.supported_extensions().contains("GL_OES_element_index_uint") {
@@ -41,13 +45,19 @@ impl Panel {
         if gpu.capabilities().max_texture_size < FONT_ATLAS_SIDE {
             return Err(format!("this GPU has no textures of {FONT_ATLAS_SIDE} a side"));
         }
-        let painter = Painter::new(driver, "", Some(ShaderVersion::Es100), false)
+        Ok(())
+    }
+
+    pub fn new(gpu: &Gpu) -> Result<Self, String> {
+        Self::check(gpu)?;
+        let painter = Painter::new(gpu.shared_functions(), "", Some(ShaderVersion::Es100), false)
             .map_err(|cause| cause.to_string())?;
         let egui = egui::Context::default();
         widgets::style(&egui);
         Ok(Self {
             egui,
             events: Vec::new(),
+            listings: reading::Listings::default(),
             painter,
             gpu: gpu.clone(),
             cursor: Pos2::ZERO,
@@ -129,7 +139,10 @@ impl Panel {
             Some(viewport.scale as f32);
 
         let mut actions = Vec::new();
-        let output = self.egui.run_ui(input, |ui| widgets::show(ui.ctx(), status, &mut actions));
+        let output = self.egui.run_ui(input, |ui| {
+            widgets::show(ui.ctx(), status, &mut actions);
+            reading::show(ui.ctx(), status, &mut self.listings, &mut actions);
+        });
         let delay = output.viewport_output.get(&ViewportId::ROOT).map(|root| root.repaint_delay);
         let wanted = delay.and_then(|delay| Instant::now().checked_add(delay));
         self.due = if self.events.is_empty() { wanted } else { Some(self.began) };

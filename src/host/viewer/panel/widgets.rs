@@ -1,15 +1,15 @@
 //! What the panel shows, built from the scenes' and parameters' declarations.
 
-use egui::{Color32, ComboBox, DragValue, RichText, Slider, SliderClamping, TextEdit, Ui};
+use egui::{Color32, RichText, Slider, Ui};
 
+use super::controls::{FIELD_WIDTH, control, menu};
 use super::{Action, Status};
 use crate::demos::{self, Scene};
-use crate::playback::Command;
-use crate::settings::{Kind, Numbers, Parameter, Value};
+use crate::playback::{Command, SPEEDS};
 
 /// In points.
 const WIDTH: f32 = 272.0;
-const FIELD_WIDTH: f32 = 200.0;
+const MARGIN: i8 = 8;
 
 pub fn style(egui: &egui::Context) {
     egui.set_theme(egui::Theme::Dark);
@@ -28,27 +28,63 @@ pub fn style(egui: &egui::Context) {
 }
 
 pub fn show(egui: &egui::Context, status: &Status, actions: &mut Vec<Action>) {
-    let title = RichText::new("Controls (Tab hides them)").size(13.0);
-    egui::Window::new(title).default_pos([0.0; 2]).auto_sized().show(egui, |ui| {
-        ui.set_width(WIDTH);
-        let room = (egui.content_rect().height() - 56.0).max(0.0);
+    let screen = egui.content_rect();
+    // The buttons stay in sight, however little room is left for the rest to scroll in.
+    let mut body = |ui: &mut Ui, height: f32, shrinks: bool| {
+        let room = (height - 76.0).max(0.0);
         let scroll = egui::ScrollArea::vertical().max_height(room).min_scrolled_height(room);
-        scroll.show(ui, |ui| contents(ui, status, actions));
-    });
+        scroll.auto_shrink([false, shrinks]).show(ui, |ui| contents(ui, status, actions));
+        ui.separator();
+        buttons(ui, status, actions);
+    };
+    match status.beside {
+        Some(left) => {
+            let size = egui::vec2(screen.width() - left, screen.height())
+                - egui::Vec2::splat(2.0 * f32::from(MARGIN));
+            egui::Area::new(egui::Id::unique("panel"))
+                .fixed_pos([left, 0.0])
+                .constrain(false)
+                .show(egui, |ui| {
+                    egui::Frame::new().fill(ui.visuals().panel_fill).inner_margin(MARGIN).show(
+                        ui,
+                        |ui| {
+                            ui.set_width(size.x);
+                            ui.set_min_height(size.y);
+                            body(ui, size.y, false);
+                        },
+                    );
+                });
+        }
+        None if status.is_hidden => {}
+        None => {
+            let title = RichText::new("Controls (Tab hides them)").size(13.0);
+            egui::Window::new(title).default_pos([0.0; 2]).auto_sized().show(egui, |ui| {
+                ui.set_width(WIDTH);
+                body(ui, screen.height() - 56.0, true);
+            });
+        }
+    }
 }
 
 fn contents(ui: &mut Ui, status: &Status, actions: &mut Vec<Action>) {
     let scene = &status.playback.settings().scene;
-    // A long list of uniforms would push an error out of sight.
-    if scene.shader.is_some() {
-        notice(ui, status);
+    notice(ui, status);
+    if let Some((mut position, caption)) = status.playback.wipe() {
+        ui.label(
+            "The original's picture is left of the seam, and ours right of it. Drag to move it.",
+        );
+        if ui.add(Slider::new(&mut position, 0.0..=1.0).show_value(false)).changed() {
+            actions.push(Action::Play(Command::Wipe(Some(position))));
+        }
+        ui.weak(caption);
+        ui.separator();
     }
     egui::Grid::new("controls").num_columns(2).min_col_width(64.0).show(ui, |ui| {
         // There would be no way back to a user's shader.
         if scene.shader.is_none() {
             let firsts = demos::demos().map(|scenes| &scenes[0]);
             actions.extend(scene_menu(ui, "demo", scene, firsts, |scene| &scene.demo));
-            let siblings = demos::scenes().iter().filter(|other| other.demo == scene.demo);
+            let siblings = demos::gallery().filter(|other| other.demo == scene.demo);
             actions.extend(scene_menu(ui, "scene", scene, siblings, |scene| &scene.name));
         }
         for (index, (parameter, value)) in status.playback.settings().controls().iter().enumerate()
@@ -64,36 +100,66 @@ fn contents(ui: &mut Ui, status: &Status, actions: &mut Vec<Action>) {
             actions.extend(changed.map(|text| Action::Play(Command::Set(index, text))));
             ui.end_row();
         }
+        if scene.animated {
+            let mut speed = status.playback.speed();
+            ui.label("speed");
+            if ui
+                .add(
+                    Slider::new(&mut speed, SPEEDS[0]..=SPEEDS[1])
+                        .logarithmic(true)
+                        .max_decimals(2),
+                )
+                .changed()
+            {
+                actions.push(Action::Play(Command::Speed(speed)));
+            }
+            ui.end_row();
+        }
     });
     ui.separator();
-    ui.horizontal_wrapped(|ui| {
-        ui.spacing_mut().button_padding.x = 5.0;
-        ui.spacing_mut().item_spacing.x = 5.0;
-        for (label, hint, action, applies) in [
-            (
-                if status.playback.is_paused() { "Play" } else { "Pause" },
-                "Space",
-                Action::Play(Command::Pause),
-                scene.animated,
-            ),
+    ui.strong(&scene.about);
+    if let Some(lesson) = scene.lesson {
+        ui.label(lesson.adds);
+        ui.label(format!("To try: {}", lesson.to_try));
+    }
+    ui.weak(&scene.credit);
+}
+
+fn buttons(ui: &mut Ui, status: &Status, actions: &mut Vec<Action>) {
+    let (playback, scene) = (status.playback, &status.playback.settings().scene);
+    let play = if playback.is_paused() { "Play" } else { "Pause" };
+    let original = if playback.wipe().is_some() { "Back" } else { "Original" };
+    let rows = [
+        vec![
+            (play, "Space", Action::Play(Command::Pause), scene.animated),
             ("Step", "Full stop", Action::Play(Command::Step), scene.animated),
             ("Restart", "R", Action::Play(Command::Restart), scene.animated),
             ("Save", "S: save a PNG", Action::Save, true),
             ("Command", "C: print the command for this picture", Action::Print, true),
-        ] {
-            if ui.add_enabled(applies, egui::Button::new(label)).on_hover_text(hint).clicked() {
-                actions.push(action);
+        ],
+        vec![
+            ("Shader", "L: the faithful shader", Action::ToggleListing, scene.lesson.is_some()),
+            (
+                original,
+                "W: wipe against the original's picture",
+                Action::ToggleWipe,
+                playback.recorded_case().is_some(),
+            ),
+            ("Keys", "H", Action::ToggleHelp, true),
+        ],
+    ];
+    for row in rows {
+        ui.horizontal(|ui| {
+            (ui.spacing_mut().button_padding.x, ui.spacing_mut().item_spacing.x) = (5.0, 5.0);
+            for (label, hint, action, applies) in row {
+                if ui.add_enabled(applies, egui::Button::new(label)).on_hover_text(hint).clicked() {
+                    actions.push(action);
+                }
             }
-        }
-    });
-    let (frame, pixels) = (status.playback.frame(), status.playback.settings().pixels());
-    ui.weak(format!("{pixels}, frame {frame}, {:.1} ms", 1e3 * status.frame_seconds));
-    ui.separator();
-    ui.label(&scene.about);
-    ui.weak(&scene.credit);
-    if scene.shader.is_none() {
-        notice(ui, status);
+        });
     }
+    let (frame, pixels) = (playback.frame(), playback.settings().pixels());
+    ui.weak(format!("{pixels}, frame {frame}, {:.1} ms", 1e3 * status.frame_seconds));
 }
 
 fn notice(ui: &mut Ui, status: &Status) {
@@ -113,82 +179,4 @@ fn scene_menu(
     let picked = menu(ui, label, name(current), scenes.map(|scene| (name(scene).as_str(), scene)));
     ui.end_row();
     picked.map(Command::Show).map(Action::Play)
-}
-
-/// Returns an entry that was picked in place of `current`.
-fn menu<'a, T>(
-    ui: &mut Ui,
-    id: &str,
-    current: &str,
-    entries: impl Iterator<Item = (&'a str, T)>,
-) -> Option<T> {
-    let mut picked = None;
-    ComboBox::from_id_salt(id).selected_text(current).truncate().show_ui(ui, |ui| {
-        for (name, entry) in entries {
-            if ui.selectable_label(name == current, name).clicked() && name != current {
-                picked = Some(entry);
-            }
-        }
-    });
-    picked
-}
-
-/// Returns a new value, as `--set` takes it.
-fn control(ui: &mut Ui, parameter: &Parameter, value: &Value) -> Option<String> {
-    let slider = |ui: &mut Ui, mut number: f64, range, step: f64| {
-        let decimals = (-step.log10()).ceil().max(0.0) as usize;
-        let slider = Slider::new(&mut number, range).step_by(step).fixed_decimals(decimals);
-        // Or merely showing a value between two steps would change it.
-        let slider = slider.clamping(SliderClamping::Edits).update_while_editing(false);
-        let changed = ui.add(slider).changed();
-        parameter.nearest(number).filter(|_| changed).map(|value| value.to_string())
-    };
-    match (&parameter.kind, value) {
-        (&Kind::Number { min, max, step }, &Value::Number(number)) => {
-            slider(ui, number, min..=max, step)
-        }
-        (&Kind::Whole { min, max }, &Value::Whole(whole)) => {
-            slider(ui, whole.into(), min.into()..=max.into(), 1.0)
-        }
-        (&Kind::Numbers(shape), Value::Numbers(numbers))
-            if shape.groups == 1 && shape.each <= 4 && !shape.has_auto =>
-        {
-            draggable(ui, shape, numbers.clone())
-        }
-        (Kind::Numbers(_), _) => text_field(ui, &value.to_string()),
-        (_, &Value::Switch(mut on)) => ui.checkbox(&mut on, "").changed().then(|| on.to_string()),
-        (Kind::Choice { options, file }, _) => {
-            let fields = |ui: &mut Ui| {
-                ui.set_max_width(FIELD_WIDTH);
-                let words = options.iter().map(|&word| (word, word.to_owned()));
-                let picked = menu(ui, "word", &value.to_string(), words);
-                picked.or(file.and_then(|_| text_field(ui, "or a file's name, then Enter")))
-            };
-            ui.vertical(fields).inner
-        }
-        _ => None,
-    }
-}
-
-/// A uniform has no range for a slider to show.
-fn draggable(ui: &mut Ui, shape: Numbers, mut numbers: Vec<f64>) -> Option<String> {
-    let mut changed = false;
-    ui.horizontal(|ui| {
-        for number in &mut numbers {
-            let field = DragValue::new(number).speed(shape.step() / 10.0);
-            let field = if shape.whole { field.fixed_decimals(0) } else { field.max_decimals(6) };
-            changed |= ui.add(field.update_while_editing(false)).changed();
-        }
-    });
-    changed.then(|| Value::Numbers(numbers).to_string())
-}
-
-/// Returns what was typed once Enter is pressed.
-fn text_field(ui: &mut Ui, hint: &str) -> Option<String> {
-    let id = ui.scope_id().with("typed");
-    let mut name: String = ui.data(|data| data.get_temp(id)).unwrap_or_default();
-    let field = ui.add(TextEdit::singleline(&mut name).hint_text(hint));
-    ui.data_mut(|data| data.insert_temp(id, name.clone()));
-    let entered = field.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter));
-    (entered && !name.is_empty()).then_some(name)
 }

@@ -1,10 +1,29 @@
 //! Keys, whatever they were read from, and what each asks for.
 
-use crate::playback::Command;
+use super::Command;
 
-pub const HELP: &str = "Esc quits, space pauses, . steps, R restarts, left and right change the \
-    scene, up and down the demo, [ and ] choose a control, - and + change it, Tab shows or hides the \
-    panel, F is full screen, S saves a PNG, C prints the command for this picture";
+/// Each key and what it does, for a list of them. A page has the first of them.
+pub const KEYS: [(&str, &str); 16] = [
+    ("Left, Right", "the step before or after"),
+    ("Up, Down", "the demo before or after"),
+    ("Space", "pause or play"),
+    (".", "one frame"),
+    ("R", "restart"),
+    ("<, >", "slower or faster"),
+    ("W", "wipe against the original's picture"),
+    ("L", "the shader's listing"),
+    ("F", "full screen"),
+    ("H, ?", "these keys"),
+    ("[, ]", "choose a control"),
+    ("-, +", "change it; Page Down and Page Up go by ten"),
+    ("S", "save a PNG"),
+    ("C", "print the command for this picture"),
+    ("Tab", "show or hide the panel"),
+    ("Esc", "close a menu, or quit"),
+];
+/// Where in [`KEYS`] those start that a page leaves to the browser.
+#[cfg(target_arch = "wasm32")]
+pub const WINDOW_KEYS: usize = 10;
 
 /// Its code in JavaScript. With it held, a key is a command even if the shader reads the keyboard.
 pub const CONTROL: u8 = 17;
@@ -64,6 +83,10 @@ pub enum Action {
     FullScreen,
     Save,
     Print,
+    ToggleHelp,
+    ToggleListing,
+    /// The host has the recorded pictures.
+    ToggleWipe,
 }
 
 pub fn action(key: Key) -> Option<Action> {
@@ -73,6 +96,11 @@ pub fn action(key: Key) -> Option<Action> {
         Key::Letter('f' | 'F') => return Some(Action::FullScreen),
         Key::Letter('s' | 'S') => return Some(Action::Save),
         Key::Letter('c' | 'C') => return Some(Action::Print),
+        Key::Letter('h' | 'H' | '?') => return Some(Action::ToggleHelp),
+        Key::Letter('l' | 'L') => return Some(Action::ToggleListing),
+        Key::Letter('w' | 'W') => return Some(Action::ToggleWipe),
+        Key::Letter('<') => Command::Faster(0.5),
+        Key::Letter('>') => Command::Faster(2.0),
         Key::Right => Command::Scene(1),
         Key::Left => Command::Scene(-1),
         Key::Down => Command::Demo(1),
