@@ -55,8 +55,8 @@ function refresh(isStep = false) {
   if (!gallery) return;
   const before = shown;
   shown = JSON.parse(gallery.describe());
-  if (isStep && shown.scene !== before.scene && shown.pinned) {
-    // A link's size was for its own scene.
+  if (isStep && shown.scene !== before.scene && shown.pinned && !shown.own) {
+    // A link's size was for its own scene, or for a shader that the visitor brings.
     gallery.unpin();
     gallery.resize(...space());
     shown = JSON.parse(gallery.describe());

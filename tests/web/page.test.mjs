@@ -41,7 +41,7 @@ onPage("every scene draws, after less than 1 MB", "size=96x64", async (page) => 
       assert.equal(await page.textContent("#message"), "", `${path} ${index}`);
     }
   }
-});
+}, { viewport: { width: 200, height: 300 } });
 
 onPage("a lost context comes back", "demo=labyrinth&size=300x150&frames=20", async (page) => {
   await shows(page, "labyrinth --size 300x150 --frames 20");
@@ -131,6 +131,7 @@ onPage("the device's test passes on ANGLE, and diff reads what it saves", "demo=
     await page.setViewportSize(viewport);
     const link = report.locator("a[href^='#case-']").last();
     const target = report.locator(await link.getAttribute("href"));
+    await link.evaluate((it) => (it.closest("details").open = true));
     await link.click();
     assert.ok(await target.evaluate((it) => it.getBoundingClientRect().top < innerHeight && it.getBoundingClientRect().bottom > 0));
     await page.click("#results form > button:last-child");
