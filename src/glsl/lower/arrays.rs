@@ -253,19 +253,23 @@ fn copy(module: &mut Module, target: Expr, value: Expr) -> Expr {
     if !module.holds_array(ty) {
         return target.assign(value);
     }
-    let function = module.shared_helper(format!("copy {ty:?}"), |module| {
-        module.add_helper_function(
-            "copy",
-            Type::VOID,
-            &[(Storage::Out, ty), (Storage::In, ty)],
-            |module, both| {
-                pairwise(module, [&both[0], &both[1]], &|module, to, from| {
-                    copy(module, to, from).into()
-                })
-            },
-        )
+    // NVIDIA's compiler refuses a struct's array as an out argument, so the struct is passed.
+    let is_field = target.is_access() && ty.length.is_some();
+    let (passed, storage, field) = match is_field {
+        true => (target.operands[0].clone(), Storage::InOut, Some(&target.op)),
+        false => (target.clone(), Storage::Out, None),
+    };
+    let function = module.shared_helper(format!("copy {:?} {field:?}", passed.ty), |module| {
+        let parameters = [(storage, passed.ty), (Storage::In, ty)];
+        module.add_helper_function("copy", Type::VOID, &parameters, |module, both| {
+            let mut to = both[0].clone();
+            if is_field {
+                to = Expr { operands: vec![to], ..target.clone() };
+            }
+            pairwise(module, [&to, &both[1]], &|module, to, from| copy(module, to, from).into())
+        })
     });
-    module.call(function, vec![target, value], span)
+    module.call(function, vec![passed, value], span)
 }
 
 /// Members that hold arrays themselves are lowered when the pass reaches the new function.
