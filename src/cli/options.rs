@@ -83,7 +83,7 @@ impl DeviceOption {
     pub fn open(&self) -> Result<Gpu> {
         let gpu = headless::open(self.device.as_deref())?;
         explain_software(&gpu.capabilities().identity);
-        Ok(gpu)
+        Ok(gpu.with_log(|remark| warn(remark)))
     }
 }
 

@@ -1,7 +1,7 @@
 //! A context, with what is known about it.
 
 use std::cell::{Cell, RefCell};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::{CStr, c_void};
 use std::rc::Rc;
 use std::sync::Arc;
@@ -50,6 +50,8 @@ pub(super) struct Driver {
     pub(super) enabled_attributes: Cell<u32>,
     pub(super) activity: Arc<Activity>,
     pub(super) shared_programs: SharedPrograms,
+    /// What the user has been told, which a scene that is built again need not repeat.
+    told: RefCell<BTreeSet<String>>,
     vertex_array: Option<glow::VertexArray>,
     context: Box<dyn Context>,
 }
@@ -118,6 +120,7 @@ pub struct Gpu {
     pub(super) edits: Rc<[glsl::Edit]>,
     pub(super) emulation: Option<Emulation>,
     pub(super) recorder: Option<Recorder>,
+    pub(super) log: fn(&str),
 }
 
 impl Gpu {
@@ -139,6 +142,7 @@ impl Gpu {
             enabled_attributes: Cell::new(0),
             activity: Arc::default(),
             shared_programs: SharedPrograms::default(),
+            told: RefCell::default(),
             vertex_array,
             context,
         });
@@ -151,6 +155,7 @@ impl Gpu {
             edits: Rc::new([]),
             emulation: None,
             recorder: None,
+            log: |_| {},
         }
         .measured()
     }
@@ -177,6 +182,19 @@ impl Gpu {
         Self { capabilities: Rc::new(capabilities), ..self.clone() }
     }
 
+    /// The same context, with somewhere to say what a user should know, such as that a shader's
+    /// hash has been replaced.
+    pub fn with_log(&self, log: fn(&str)) -> Self {
+        Self { log, ..self.clone() }
+    }
+
+    /// Logs a remark, once.
+    pub(crate) fn tell(&self, remark: String) {
+        if self.driver.told.borrow_mut().insert(remark.clone()) {
+            (self.log)(&remark);
+        }
+    }
+
     /// The same context, building fragment shaders with these floats.
     pub(crate) fn with_floats(&self, floats: Floats) -> Self {
         Self { floats, ..self.clone() }
@@ -197,7 +215,21 @@ impl Gpu {
             integer_bits: self.integer_bits(real.has_highp && self.floats != Floats::Medium),
             only_appendix_a: cfg!(target_arch = "wasm32"),
             is_desktop: !self.capabilities.identity.may_tile(),
+            repair: None,
         }
+    }
+
+    /// How a user's shader is repaired here.
+    pub(crate) fn repair(&self) -> glsl::Repair {
+        use glsl::Precision::{High, Medium};
+        let rows =
+            unsafe { self.driver.gl().get_parameter_i32(glow::MAX_FRAGMENT_UNIFORM_VECTORS) };
+        let halves = match (self.has_wide_floats(), self.has_wide_mediump()) {
+            (false, _) => Some(High),
+            (true, is_wide) => (!is_wide).then_some(Medium),
+        };
+        // The other half is left for the shader's own uniforms, and for its constants.
+        glsl::Repair { halves, uniform_rows: (rows as usize / 2).min(128) }
     }
 
     /// Of a fragment shader's ints, as [`glsl::Options::integer_bits`] counts them.

@@ -2,7 +2,7 @@
 //! system, and uses nothing else of this crate.
 //!
 //! ```text
-//! text → front → tree → lower → emulate → valid → back → text
+//! text → front → tree → lower → repair → emulate → valid → back → text
 //! ```
 //!
 //! [`embedded`] prepares our own shaders, [`user`] other people's, and [`check`] tells what a
@@ -19,6 +19,7 @@ mod lower;
 mod options;
 mod prepare;
 mod problem;
+mod repair;
 mod sampling;
 mod source;
 mod tree;
@@ -32,8 +33,9 @@ pub use emulate::{Declaration, Format, Profile};
 pub use front::placeholders::UNFILLED;
 pub use front::preprocess::{Included, included_paths};
 pub use highlight::{Highlight, highlight};
-pub use options::{Extensions, Floats, Options};
+pub use options::{Extensions, Floats, Options, Repair};
 pub use problem::{Problem, Severity};
+pub use repair::{HostTerms, Repairs};
 pub use sampling::{Filter, Sampler, Sampling, Wrap};
 pub use source::{Error, Location, decode, decode_text, embedded_text};
 pub use tree::{Element, Extension, Precision, Scalar};

@@ -3,7 +3,7 @@
 use strum::VariantArray;
 
 use super::emulate::Profile;
-use super::tree::Extension;
+use super::tree::{Extension, Precision};
 
 /// Which precision a fragment shader's floats, integers and samplers get.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -38,6 +38,16 @@ impl Extensions {
     }
 }
 
+/// How to repair a user's fragment shader.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Repair {
+    /// The highest precision that is only a half float, if any is.
+    pub halves: Option<Precision>,
+    /// The vectors of uniforms that the host will fill from [`super::HostTerms`]. With none, the
+    /// shaders need no uniform that they did not have before.
+    pub uniform_rows: usize,
+}
+
 /// How to prepare shaders for one device. The default is a desktop GPU that lacks nothing.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Options {
@@ -54,6 +64,8 @@ pub struct Options {
     pub only_appendix_a: bool,
     /// Shadertoy's `HW_PERFORMANCE`.
     pub is_desktop: bool,
+    /// `None` leaves a user's shader as it is written.
+    pub repair: Option<Repair>,
 }
 
 impl Default for Options {
@@ -66,6 +78,7 @@ impl Default for Options {
             integer_bits: 32,
             only_appendix_a: false,
             is_desktop: true,
+            repair: None,
         }
     }
 }

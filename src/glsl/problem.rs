@@ -5,6 +5,7 @@ use serde::Serialize;
 use super::source::Span;
 
 /// Something worth telling the shader's author.
+#[derive(Clone)]
 pub struct Note {
     pub problem: Problem,
     pub span: Span,

@@ -107,7 +107,7 @@ impl Playback {
         options: Options,
         host: Host,
     ) -> Result<Self> {
-        let governor = Governor::new(options.render_scale);
+        let (gpu, governor) = (&gpu.with_log(host.log), Governor::new(options.render_scale));
         let build = |settings: &Settings| {
             let (fitted, magnification) =
                 fit::fitted(gpu, settings, viewport, &options, governor.scale());

@@ -108,3 +108,17 @@ fn in_order(mut findings: Vec<Finding>) -> Vec<Finding> {
     findings.retain(|it| seen.insert((it.location.clone(), it.kind, it.message.clone())));
     findings
 }
+
+/// Where a repaired shader will not draw the picture that it draws in 32-bit floats.
+pub fn repair_remarks(name: &str, program: &UserProgram) -> Vec<String> {
+    let replaced = |place| {
+        format!(
+            "{place}: this hash collapses in half floats, so noise from a texture takes its place"
+        )
+    };
+    match &program.repairs {
+        Some(Ok(repairs)) => repairs.hashes.iter().map(replaced).collect(),
+        Some(Err(why)) => vec![format!("{name} is not repaired for half floats: {why}")],
+        None => Vec::new(),
+    }
+}

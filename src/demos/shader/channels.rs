@@ -94,3 +94,9 @@ impl Binding {
         }
     }
 }
+
+/// The names of the samplers that repeat.
+pub fn repeating(bindings: &[Binding]) -> Vec<String> {
+    let repeating = bindings.iter().filter(|it| it.sampling.wrap == Wrap::Repeat);
+    repeating.map(|it| it.uniform.name.clone()).collect()
+}

@@ -55,7 +55,14 @@ impl Feeds {
             numbers.resize(uniform.ty.components() * uniform.array_length.unwrap_or(1), 0.0);
             numbers
         };
-        self.uniforms.iter().map(fill).collect()
+        let mut all = Vec::from_iter(self.uniforms.iter().map(fill));
+        for (at, (uniform, _)) in self.uniforms.iter().enumerate() {
+            if let Some(Role::Terms(terms)) = &uniform.role {
+                let place = |name: &str| self.uniforms.iter().position(|it| it.0.name == name);
+                all[at] = terms.values(|name, lane| place(name).map_or(0.0, |at| all[at][lane]));
+            }
+        }
+        all
     }
 
     /// What the shader's own host would give it.
@@ -89,7 +96,12 @@ impl Feeds {
             }
             Role::PixelDensity => vec![self.setup.scale as f32],
             Role::Constant(numbers) => numbers.to_vec(),
-            Role::Previous | Role::Channel(_) | Role::TexelsOf(_) => Vec::new(),
+            Role::Viewport => pixels.floats().into(),
+            Role::Previous
+            | Role::Channel(_)
+            | Role::TexelsOf(_)
+            | Role::Noise
+            | Role::Terms(_) => Vec::new(),
         }
     }
 

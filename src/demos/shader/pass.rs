@@ -1,12 +1,12 @@
 //! One pass, compiled for this GPU and ready to draw.
 
-use super::ShaderFile;
 use super::channels::{self, Binding};
 use super::feed::Feeds;
 use super::graph::{Input, PassKind};
 use super::parameters::{self, Corners};
 use super::textures::{self, Live, Plan, Slot};
-use crate::demos::{Frame, Setup};
+use super::{ShaderFile, advice};
+use crate::demos::{Frame, Path, Setup};
 use crate::gl::{self, Draw, Format, Gpu, LoadOp, Mesh, Program, ProgramDescriptor, Target};
 use crate::glsl::{self, Attribute, AttributeRole, Options, Sampler, UserProgram, UserSource};
 use crate::{Error, Result, Size};
@@ -63,13 +63,16 @@ impl Draft {
         );
         samplers.retain(|(_, sampler)| *sampler != Sampler::Device { has_mipmaps: false });
         let (pixels, format) = shapes[index];
+        let repeating = channels::repeating(&bindings);
         let source = UserSource {
             samplers: &samplers,
+            repeating: &repeating,
             draws_floats: format != Format::Bytes,
             ..file.source_of(index)
         };
-        let options = gpu.shader_options();
-        let is_plain = samplers.is_empty() && !source.draws_floats;
+        let repair = (setup.path == Path::Fast).then(|| gpu.repair());
+        let options = Options { repair, ..gpu.shader_options() };
+        let is_plain = samplers.is_empty() && !source.draws_floats && repair.is_none();
         let prepared = if is_plain { plain } else { compile(file, index, &source, &options)? };
         if let Some(missing) = prepared.extensions.iter().find(|name| !gpu.offers(**name)) {
             return Err(Error::Unsupported(format!(
@@ -104,6 +107,9 @@ impl Draft {
             PassKind::ShadertoyBuffer => (descriptor, LoadOp::Load),
             _ => (descriptor, LoadOp::Clear([0.0; 4])),
         };
+        advice::repair_remarks(source.name, &prepared)
+            .into_iter()
+            .for_each(|remark| gpu.tell(remark));
         let stricter =
             || compile(file, index, &source, &Options { only_appendix_a: true, ..options });
         let program = link(gpu, &descriptor, &prepared, stricter)?;

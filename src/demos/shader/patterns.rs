@@ -55,6 +55,12 @@ fn noise() -> Texels {
     })
 }
 
+/// For the hashes that the repair replaces. No channel is like another.
+pub fn white_noise() -> Texels {
+    let mut generator = fastrand::Rng::with_seed(1);
+    Grid::from_fn(SIZE, |_, _| generator.u32(..).to_le_bytes())
+}
+
 /// Whether a shader's text has a 239 just after a 37, and so wants the noise flipped.
 pub fn wants_flipped_noise(text: &[u8]) -> bool {
     let is_near =

@@ -4,7 +4,7 @@ use super::buffers::{Buffers, Copier};
 use super::channels::Binding;
 use super::graph::Input;
 use super::keyboard::{self, Keyboard};
-use super::patterns::{Pattern, upside_down};
+use super::patterns::{self, Pattern, upside_down};
 use crate::gl::{self, CubeMap, Filter, Format, Gpu, Sampling, Target, Texture, Wrap};
 use crate::glsl::{Element, Role, Sampler, UserProgram};
 use crate::{Result, Size, Texels};
@@ -142,6 +142,11 @@ pub fn slots(gpu: &Gpu, program: &UserProgram, planned: &[(Binding, Plan)]) -> R
             }
         };
         slots.push(Slot { name: name.clone(), source });
+    }
+    for noise in program.uniforms.iter().filter(|it| it.role == Some(Role::Noise)) {
+        let texture = Texture::new(gpu, &patterns::white_noise())?;
+        texture.set_sampling(Sampling { filter: Filter::Nearest, wrap: Wrap::Repeat });
+        slots.push(Slot { name: noise.output_name.clone(), source: Source::Flat(texture) });
     }
     Ok(slots)
 }

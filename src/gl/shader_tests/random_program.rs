@@ -20,13 +20,17 @@ pub fn generate(seed: u64) -> (String, String) {
             void bump(inout {ty} x) {{ x += {ty}(77); }}\n"
         );
     }
+    // Not a loop: Mesa 22.3 can misread an array in one, after ES 3.00's `list = turned(list)`.
+    let sums = [0, 1, 2, 3]
+        .map(|at| format!("result = result * 31u + uint_list[{at}] + 11u * uint(int_list[{at}]);"));
     let statements = format!(
         "uint_a = pixel * 2654435769u; uint_b = pixel; int_a = int(uint_a * 69069u); int_b = int(pixel) - 128;
         int_list = int_table; uint_list = uint_table; Pair pair = Pair(int[](int_a, 3), uint_b);
         {}
         result = uint_a + 3u * uint_b + 5u * uint(int_a) + 7u * uint(int_b + pair.list[0] + 9 * pair.list[1]) + pair.tag;
-        for (uint i = 0u; i < 4u; i++) result = result * 31u + uint_list[i] + 11u * uint(int_list[i]);",
-        writer.block(6, 2)
+        {}",
+        writer.block(6, 2),
+        sums.concat()
     );
     (declarations, statements)
 }

@@ -3,12 +3,8 @@
 use crate::glsl::emulate::Format;
 use crate::glsl::problem::{Note, Problem};
 use crate::glsl::tree::{
-    Action, Builtin, Expr, Module, Op, Operator, Origin, Precision, Stage, Statement, Usage,
-    VariableId, constant, loops,
+    Action, Expr, Module, Op, Origin, Precision, Stage, Statement, Usage, VariableId, hash, loops,
 };
-
-/// A sine scaled by this much has no fraction left in fp16.
-const HASH_SCALE: f64 = 1000.0;
 
 pub fn run(module: &Module, usage: &Usage, notes: &mut Vec<Note>) {
     let mut linter = Linter { module, notes, indices: Vec::new(), runs: true };
@@ -59,9 +55,7 @@ impl Linter<'_> {
                 out_of_range(value as f32, expr.precision)
                     .map(|message| (Problem::ConstantRange, message))
             }
-            Op::Builtin(Builtin::Fract | Builtin::Mod)
-                if shades && self.is_scaled_sine(&expr.operands[0]) =>
-            {
+            _ if shades && hash::angle_of(self.module, expr).is_some() => {
                 Some((Problem::SineHash, "this hash depends on the last bits of a sine".into()))
             }
             _ => None,
@@ -71,20 +65,6 @@ impl Linter<'_> {
             span: expr.span,
             message,
         }));
-    }
-
-    fn is_scaled_sine(&self, expr: &Expr) -> bool {
-        let is_sine = |expr: &Expr| matches!(expr.op, Op::Builtin(Builtin::Sin | Builtin::Cos));
-        let is_large = |expr: &Expr| {
-            constant::components(self.module, expr)
-                .is_some_and(|values| values.iter().any(|value| value.abs() >= HASH_SCALE))
-        };
-        match (expr.op, &expr.operands[..]) {
-            (Op::Binary(Operator::Multiply), [a, b]) if is_large(b) => a.any(&is_sine),
-            (Op::Binary(Operator::Multiply), [a, b]) if is_large(a) => b.any(&is_sine),
-            (Op::Binary(_), [a, b]) => self.is_scaled_sine(a) || self.is_scaled_sine(b),
-            _ => false,
-        }
     }
 }
 

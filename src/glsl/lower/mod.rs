@@ -20,14 +20,16 @@ mod prune;
 mod samplers;
 mod switch;
 mod unsigned;
-mod walk;
+pub mod walk;
 mod widen;
 mod zero;
 
+pub use entry::{run_first, run_last};
 pub use initialisers::move_rounded_initialisers;
 pub use lookups::{SIZE_OF, TEXELS_OF, Textures};
 pub use names::distinct_names;
 pub use outputs::choose_output;
+pub use places::pin;
 pub use widen::{Colour, widen};
 
 use super::options::Options;
@@ -35,7 +37,8 @@ use super::sampling::Sampler;
 use super::source::Fallible;
 use super::tree::Module;
 
-/// Makes a user's shader ES 1.00, and makes it behave on any driver as it did in a browser.
+/// Makes a user's shader ES 1.00 but for what [`control_and_arrays`] does, and makes it behave on
+/// any driver as it did in a browser.
 pub fn users_shader(
     module: &mut Module,
     options: &Options,
@@ -45,7 +48,7 @@ pub fn users_shader(
     switch::run(module)?;
     zero::run(module);
     let textures = lookups::run(module, options, samplers)?;
-    language(module, options)?;
+    arithmetic(module, options)?;
     Ok(textures)
 }
 
@@ -58,11 +61,12 @@ pub fn own_shader(module: &mut Module, options: &Options) -> Fallible<()> {
 pub fn edited_shader(module: &mut Module, options: &Options) -> Fallible<()> {
     switch::run(module)?;
     zero::run(module);
-    language(module, options)
+    arithmetic(module, options)?;
+    control_and_arrays(module, options)
 }
 
-fn language(module: &mut Module, options: &Options) -> Fallible<()> {
-    arithmetic(module, options)?;
+/// The last passes. They leave loops and arrays in forms that the repair could not see through.
+pub fn control_and_arrays(module: &mut Module, options: &Options) -> Fallible<()> {
     if options.only_appendix_a {
         loops::run(module, options)?;
         indexing::run(module)?;

@@ -21,7 +21,7 @@ impl Expr {
 
     /// A scalar, vector or matrix with these components. One stands for all of a vector's.
     pub fn from_components(values: &[f64], ty: Type, span: Span) -> Self {
-        let scalar = ty.scalar().map_or(ty, |scalar| Type::vector(scalar, 1));
+        let scalar = ty.component();
         let literals = values.iter().map(|&value| Self::literal(value, scalar, span));
         match values {
             [value] if ty == scalar => Self::literal(*value, ty, span),
@@ -75,10 +75,17 @@ impl Expr {
         if self.ty.size() == count {
             return self;
         }
-        let (ty, span) =
-            (Type::vector(self.ty.scalar().unwrap_or(Scalar::Float), count), self.span);
-        let lanes = [0, 1, 2, 3].map(|lane| (first + lane).min(3));
-        Self::new(Op::Swizzle(lanes), vec![self], ty, span)
+        self.swizzled(&Vec::from_iter(first..first + count))
+    }
+
+    /// These components of a vector.
+    pub fn swizzled(self, lanes: &[u8]) -> Self {
+        if lanes.iter().copied().eq(0..self.ty.size()) {
+            return self;
+        }
+        let (scalar, span) = (self.ty.scalar().unwrap_or(Scalar::Float), self.span);
+        let padded = [0, 1, 2, 3].map(|at| lanes.get(at).map_or(0, |&lane| lane));
+        Self::new(Op::Swizzle(padded), vec![self], Type::vector(scalar, lanes.len() as u8), span)
     }
 
     /// Joins the parts, in order, by an associative operator. The tree is balanced, so that a long

@@ -32,7 +32,7 @@ pub enum Extension {
     TextureLod,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, PartialOrd, strum::Display, strum::EnumString)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, strum::Display, strum::EnumString)]
 #[strum(serialize_all = "camelCase")]
 #[rustfmt::skip]
 pub enum Builtin {

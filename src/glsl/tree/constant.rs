@@ -114,7 +114,8 @@ fn integer(operator: Operator, a: i64, b: i64) -> Option<i64> {
     })
 }
 
-fn binary(operator: Operator, a: f64, b: f64) -> Option<f64> {
+/// An operator on floats or booleans.
+pub fn binary(operator: Operator, a: f64, b: f64) -> Option<f64> {
     Some(match operator {
         Operator::Or => a.max(b),
         Operator::And => a.min(b),
@@ -133,7 +134,7 @@ fn binary(operator: Operator, a: f64, b: f64) -> Option<f64> {
 }
 
 /// The built-in functions that work lane by lane.
-fn function(builtin: Builtin, a: f64, b: f64, c: f64) -> Option<f64> {
+pub fn function(builtin: Builtin, a: f64, b: f64, c: f64) -> Option<f64> {
     Some(match builtin {
         Builtin::Radians => a.to_radians(),
         Builtin::Degrees => a.to_degrees(),

@@ -69,6 +69,7 @@ pub struct Variable {
     pub value: Option<Vec<f64>>,
 }
 
+#[derive(Clone)]
 pub struct Struct {
     pub name: SmolStr,
     pub output_name: SmolStr,

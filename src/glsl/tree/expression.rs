@@ -3,7 +3,7 @@
 use super::{Builtin, Element, FunctionId, Precision, Type, VariableId};
 use crate::glsl::source::Span;
 
-#[derive(Clone, Copy, Debug, PartialEq, strum::IntoStaticStr)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::IntoStaticStr)]
 pub enum Operator {
     #[strum(to_string = ",")]
     Comma,

@@ -5,8 +5,10 @@
 mod build;
 mod builtins;
 pub mod constant;
+pub mod cost;
 mod declaration;
 mod expression;
+pub mod hash;
 pub mod loops;
 mod module;
 pub mod names;

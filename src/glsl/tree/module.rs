@@ -10,6 +10,7 @@ use super::{
 use crate::glsl::problem::{Note, Problem};
 use crate::glsl::source::{Sources, Span};
 
+#[derive(Clone)]
 pub struct Module {
     pub stage: Stage,
     pub sources: Sources,
@@ -88,6 +89,15 @@ impl Module {
         let id = self.add_helper_variable(purpose, ty, storage, span);
         self.globals.push(Action::Declare(id, None).at(span));
         self.read(id, span)
+    }
+
+    /// A new uniform of a pass's own, which a host knows by its name.
+    pub fn add_helper_uniform(&mut self, name: &str, ty: Type, span: Span) -> Expr {
+        let uniform = self.add_helper_global(name, ty, Storage::Uniform, span);
+        if let Some(variable) = self.variables.last_mut() {
+            (variable.name, variable.output_name) = (name.into(), name.into());
+        }
+        uniform
     }
 
     /// Adds a function of a pass's own. `body` is given its parameters.

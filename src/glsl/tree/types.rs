@@ -147,6 +147,11 @@ impl Type {
         }
     }
 
+    /// The type of one of its numbers.
+    pub fn component(self) -> Self {
+        self.scalar().map_or(self, |scalar| Self::vector(scalar, 1))
+    }
+
     pub fn is_float(self) -> bool {
         self.scalar() == Some(Scalar::Float)
     }

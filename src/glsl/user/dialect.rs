@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::glsl::lower::{SIZE_OF, TEXELS_OF};
+use crate::glsl::repair::{HostTerms, NOISE, Quantity};
 use crate::glsl::sampling::{Filter, Wrap};
 use crate::glsl::tree::{Element, Type};
 
@@ -84,6 +85,12 @@ pub enum Role {
     ModelViewProjection,
     /// Pixels a point.
     PixelDensity,
+    /// The width and height of the viewport, for a repaired vertex shader.
+    Viewport,
+    /// What the repair works out from the other uniforms.
+    Terms(HostTerms),
+    /// 256 by 256 random texels, nearest and repeating, in place of a hash.
+    Noise,
     /// These numbers, and then zeros.
     Constant(&'static [f32]),
 }
@@ -177,6 +184,7 @@ impl Dialect {
             (_, "iChannelTime") => Role::Constant(&[]),
             (_, "surfaceSize") => Role::SurfaceSize,
             // What --emit wrote runs again.
+            (_, NOISE) => Role::Noise,
             _ if name.starts_with(SIZE_OF) => Role::SizeOf(after(SIZE_OF)?),
             _ if name.starts_with(TEXELS_OF) => Role::TexelsOf(after(TEXELS_OF)?),
             (GlslViewer, _)
@@ -226,7 +234,8 @@ impl Role {
                 ty == Type::floats(2)
             }
             Self::Date => ty == Type::floats(4),
-            Self::Previous | Self::TexelsOf(_) => ty == Element::Sampler2D.into(),
+            Self::Viewport | Self::Terms(_) => false,
+            Self::Previous | Self::TexelsOf(_) | Self::Noise => ty == Element::Sampler2D.into(),
             Self::Channel(_) => ty.element.is_sampler() && ty.length.is_none(),
             Self::ChannelResolutions => ty == Type { length: Some(4), ..Type::floats(3) },
             Self::ModelViewProjection => ty == Type::matrix(4, 4),
@@ -236,6 +245,21 @@ impl Role {
 
     /// Whether the compiler added the uniform, so that it is not the user's to set.
     pub fn is_added(&self) -> bool {
-        matches!(self, Self::SizeOf(_) | Self::TexelsOf(_))
+        matches!(
+            self,
+            Self::SizeOf(_) | Self::TexelsOf(_) | Self::Viewport | Self::Terms(_) | Self::Noise
+        )
+    }
+
+    pub(super) fn quantity(&self) -> Quantity {
+        match self {
+            Self::Time | Self::Frame => Quantity::Clock,
+            Self::Date => Quantity::Date,
+            Self::Resolution
+            | Self::Mouse(MouseUnits::Pixels | MouseUnits::Drag)
+            | Self::ResolutionOf(_)
+            | Self::SizeOf(_) => Quantity::Pixels,
+            _ => Quantity::Other,
+        }
     }
 }

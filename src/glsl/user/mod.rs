@@ -1,11 +1,11 @@
 //! Other people's shaders, made to run as they did in the host that they were written for.
 
-mod cost;
 mod detect;
 mod dialect;
 mod foreign;
 mod interface;
 mod lua;
+mod repaired;
 mod source;
 mod stages;
 mod standalone;
@@ -24,8 +24,9 @@ use super::lower::{self, Colour};
 use super::options::Options;
 use super::prepare::{self, located};
 use super::problem::Problem;
+use super::repair::Repairs;
 use super::source::{Error, Location};
-use super::tree::{Action, Extension, Jump, Module, Origin, VariableId, visit_statements};
+use super::tree::{Action, Extension, Jump, Module, Origin, VariableId, cost, visit_statements};
 use super::valid;
 
 /// All that a host needs to draw a user's shader.
@@ -49,6 +50,8 @@ pub struct UserProgram {
     pub cost: f64,
     /// What [`user_lowering_only`] can lower. Empty without emulation.
     pub declarations: Vec<Declaration>,
+    /// What the repair did for half floats, or why it did nothing. `None` if there was no need.
+    pub repairs: Option<Result<Repairs, String>>,
 }
 
 /// Rewrites a user's shader for one device.
@@ -85,9 +88,17 @@ fn build(
     let mut lower = |module: &mut Module| {
         let textures = lower::users_shader(module, options, source.samplers)?;
         uniforms.extend(interface::added_uniforms(module, &textures));
-        prepare::finish(module, options, colour, only).map(|()| textures.only_fetched)
+        Ok(textures.only_fetched)
     };
     let only_fetched = &located(&mut vertex, &mut lower)? | &located(&mut fragment, &mut lower)?;
+    let stages = [&mut vertex, &mut fragment];
+    let repairs = options.repair.and_then(|it| repaired::apply(stages, it, source, &mut uniforms));
+    for module in [&mut vertex, &mut fragment] {
+        located(module, |module| {
+            lower::control_and_arrays(module, options)?;
+            prepare::finish(module, options, colour, only)
+        })?;
+    }
     interface::agree_on_precisions(&mut vertex, &fragment);
     Ok(UserProgram {
         dialect,
@@ -100,6 +111,7 @@ fn build(
         may_leave_pixels: has_own_vertex || discards(&fragment),
         cost: cost::per_pixel(&fragment),
         declarations,
+        repairs,
         vertex: emit(vertex, is_portable),
         fragment: emit(fragment, is_portable),
     })

@@ -34,6 +34,8 @@ pub struct UserSource<'a> {
     pub draws_floats: bool,
     /// How its samplers are set up, by name. The others have no mipmaps, and are the device's work.
     pub samplers: &'a [(String, Sampler)],
+    /// The names of those that repeat.
+    pub repeating: &'a [String],
 }
 
 impl<'a> UserSource<'a> {

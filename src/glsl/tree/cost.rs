@@ -1,6 +1,6 @@
 //! A rough count of the operations that one pixel takes.
 
-use crate::glsl::tree::{Action, Module, Op, Statement, Usage, loops};
+use super::{Action, Expr, Loop, Module, Op, Statement, Usage, loops};
 
 /// For a loop whose length cannot be read from its header.
 const ASSUMED_TRIPS: f64 = 64.0;
@@ -16,6 +16,24 @@ pub fn per_pixel(module: &Module) -> f64 {
     functions[module.main].clamp(1.0, f32::MAX.into())
 }
 
+pub fn trips(module: &Module, repeat: &Loop) -> f64 {
+    loops::counted(module, repeat).ok().and_then(|counted| counted.trips).unwrap_or(ASSUMED_TRIPS)
+}
+
+/// Without its operands, and without the body of a call.
+pub fn of_operation(expr: &Expr) -> f64 {
+    let lanes = expr.ty.components() as f64;
+    match expr.op {
+        _ if expr.is_constant => 0.0,
+        Op::Builtin(builtin) if builtin.is_lookup() => LOOKUP,
+        Op::Builtin(builtin) if !builtin.is_exact() => FUNCTION * lanes,
+        Op::Builtin(_) | Op::Binary(_) | Op::Assign(Some(_)) | Op::Step { .. } | Op::Select => {
+            lanes
+        }
+        _ => 0.0,
+    }
+}
+
 fn block(module: &Module, statements: &[Statement], functions: &[f64]) -> f64 {
     let mut total = 0.0;
     for statement in statements {
@@ -23,25 +41,11 @@ fn block(module: &Module, statements: &[Statement], functions: &[f64]) -> f64 {
         let mut cost: f64 = blocks.map(|inner| block(module, inner, functions)).sum();
         for expr in expressions {
             expr.visit(&mut |part| {
-                let lanes = part.ty.components() as f64;
-                cost += match part.op {
-                    Op::Call(id) => functions[id],
-                    Op::Builtin(builtin) if builtin.is_lookup() => LOOKUP,
-                    Op::Builtin(builtin) if !builtin.is_exact() => FUNCTION * lanes,
-                    Op::Builtin(_)
-                    | Op::Binary(_)
-                    | Op::Assign(Some(_))
-                    | Op::Step { .. }
-                    | Op::Select => lanes,
-                    _ => 0.0,
-                };
+                cost += if let Op::Call(id) = part.op { functions[id] } else { of_operation(part) };
             });
         }
         if let Action::Loop(repeat) = &statement.action {
-            cost *= loops::counted(module, repeat)
-                .ok()
-                .and_then(|counted| counted.trips)
-                .unwrap_or(ASSUMED_TRIPS);
+            cost *= trips(module, repeat);
         }
         total += cost;
     }
