@@ -21,7 +21,6 @@
 // A page has no use for the parts that only windows and films call.
 #![cfg_attr(target_arch = "wasm32", allow(dead_code))]
 
-mod blame;
 #[cfg(not(target_arch = "wasm32"))]
 pub mod cli;
 pub mod compare;
@@ -40,6 +39,7 @@ pub mod picture;
 pub mod playback;
 mod player;
 mod pointer;
+mod precision;
 pub mod report;
 pub mod results;
 pub mod settings;

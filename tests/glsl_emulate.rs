@@ -63,7 +63,10 @@ fn one_declaration_can_be_lowered_alone() {
         declarations.iter().map(|it| (&*it.name, it.location.line, it.precision)).collect();
     assert_eq!(listed, ["gl_FragColor", "a", "b"].map(|name| (name, 2, Precision::Medium)));
     let output =
-        glsl::user_lowering_only(&source, &options, &declarations[2]).unwrap().fragment.text;
+        glsl::user(&UserSource { lowering_only: Some(&declarations[2]), ..source }, &options)
+            .unwrap()
+            .fragment
+            .text;
     for line in
         ["float a = time;", "float b = rg_to_half(time);", "rg_FragColor.x = a + rg_to_half(b);"]
     {

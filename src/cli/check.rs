@@ -8,16 +8,19 @@ use serde_json::json;
 
 use super::options::{DeviceOption, SceneOptions, TimeLimit};
 use super::{Outcome, progress_bar, say, say_json};
-use crate::blame::{self, Blame};
 use crate::demos::ShaderFile;
-use crate::glsl::{Finding, Location, Options, Problem, Report, Severity, Summary};
+use crate::glsl::{
+    Finding, Location, Options, Precision, Problem, Profile, Repair, Report, Severity, Summary,
+};
 use crate::host::files::{self, Output, ReportFile};
 use crate::host::terminal::warn;
+use crate::precision::{self, Blame, Depth, Forecast};
 use crate::results::Envelope;
 use crate::settings::{self, ReadFile};
-use crate::{Error, Gpu, Request, Result, Settings, report};
+use crate::{Error, Gpu, Request, Result, Settings, Size, report};
 
 const READ: ReadFile = &|name| files::read(name);
+const FULL_SCREEN: Size = Size::new(1920, 1080);
 
 #[derive(Args)]
 pub struct Check {
@@ -33,8 +36,14 @@ pub struct Check {
     /// Write the vertex shader that goes with it
     #[arg(long, value_name = "OUT")]
     emit_vertex: Option<PathBuf>,
-    /// Write a page with the pictures before and after emulation
-    #[arg(long, value_name = "DIR", requires = "emulate")]
+    /// Repair the two shaders that are written for half floats, as `run` does on such a GPU
+    #[arg(long, requires_all = ["emit", "emit_vertex"])]
+    repair: bool,
+    /// Only read the shaders: do not draw them in half floats
+    #[arg(long, conflicts_with_all = ["emulate", "report"])]
+    no_draw: bool,
+    /// Write a page with the pictures as written, as repaired and in 32-bit floats
+    #[arg(long, value_name = "DIR")]
     report: Option<PathBuf>,
     #[command(flatten)]
     scene: SceneOptions,
@@ -52,6 +61,11 @@ struct Checked {
     scene: usize,
     #[serde(flatten)]
     report: Report,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    half_floats: Option<Forecast>,
+    /// Why there is no `half_floats`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    not_drawn: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     emulation: Option<Blame>,
 }
@@ -84,7 +98,10 @@ impl Check {
         }
         let page = self.report.as_deref().map(|folder| ReportFile::Page.place_in(folder));
         let page = page.transpose()?;
-        let gpu = self.scene.given.emulate.map(|_| self.device.open()).transpose()?;
+        let gpu = match self.open_gpu() {
+            Err(error) if self.must_draw() => return Err(error),
+            gpu => gpu,
+        };
 
         let mut results = Vec::new();
         for (file, shader) in work {
@@ -97,23 +114,47 @@ impl Check {
             }
             results.push(checked);
         }
-        let identity = gpu.as_ref().map(|gpu| &gpu.capabilities().identity);
+        let identity = gpu.as_ref().ok().map(|gpu| &gpu.capabilities().identity);
         if self.json {
             say_json(&Envelope::new("check", identity, json!({ "shaders": results })));
         } else if has_folder {
             say(Summary::of(results.iter().map(|checked| &checked.report)));
+            let count = results.iter().filter(|checked| checked.not_drawn.is_some()).count();
+            if let Some(why) = results.iter().find_map(|checked| checked.not_drawn.as_ref()) {
+                say(format_args!("{count} not drawn in half floats; the first, because {why}"));
+            }
         }
         if let Some((page, identity)) = page.zip(identity) {
-            let blamed = results.iter().filter_map(|it| Some((it.title(), it.emulation.as_ref()?)));
-            page.write(report::blame_page(identity, &Vec::from_iter(blamed)).as_bytes())?;
+            let drawn =
+                results.iter().filter_map(|it| Some((it.title(), it.half_floats.as_ref()?)));
+            page.write(report::precision_page(identity, &Vec::from_iter(drawn)).as_bytes())?;
             warn(format_args!("wrote {}", page.path().display()));
         }
         let has_errors = results.iter().any(|checked| checked.report.has_errors());
         Ok(Outcome::passed_if(!has_errors))
     }
 
+    fn must_draw(&self) -> bool {
+        self.scene.given.emulate.is_some() || self.report.is_some() || self.device.device.is_some()
+    }
+
+    fn profile(&self) -> Profile {
+        self.scene.given.emulate.unwrap_or(Profile::Mali400)
+    }
+
+    /// A GPU that can stand in for the profile.
+    fn open_gpu(&self) -> Result<Gpu> {
+        if self.no_draw {
+            return Err(Error::Input("--no-draw was given".into()));
+        }
+        let gpu = self.device.open()?;
+        gpu.emulating(Some(self.profile()))?.capabilities().check_draws()?;
+        Ok(gpu)
+    }
+
     fn request(&self, file: &str) -> Request {
-        self.scene.request(file, settings::Path::Fast)
+        let request = self.scene.request(file, settings::Path::Fast);
+        Request { size: request.size.or(Some(FULL_SCREEN)), ..request }
     }
 
     fn open(&self, file: &str) -> Result<Vec<ShaderFile>> {
@@ -127,13 +168,13 @@ impl Check {
         &self,
         file: &str,
         shader: &ShaderFile,
-        gpu: Option<&Gpu>,
+        gpu: Result<&Gpu, &Error>,
         is_among_many: bool,
     ) -> Result<Checked> {
         let mut request = self.request(file);
         let is_emitting = self.emit.is_some() || self.emit_vertex.is_some();
         let scene = shader.scene().ok();
-        if is_among_many || gpu.is_none() && !is_emitting {
+        if is_among_many || !self.must_draw() && !is_emitting {
             request.set.retain(|name, _| {
                 scene.iter().flat_map(|it| &it.parameters).any(|it| it.name == *name)
             });
@@ -141,25 +182,44 @@ impl Check {
         let settings = scene.map(|scene| request.check_for(&scene, READ)).transpose()?;
         let values = settings.as_ref().map(|settings| settings.values.clone()).unwrap_or_default();
         let report = shader.check(&values, &|name| request.set.contains_key(name));
-        let mut emulation = None;
-        if let Some(settings) = settings.filter(|_| report.dialect.is_some()) {
-            if is_emitting {
-                self.emit(&settings)?;
-            }
-            let can_draw = report.findings.iter().all(|it| it.kind != Problem::UnsupportedInput);
-            emulation =
-                gpu.filter(|_| can_draw).map(|gpu| self.blame(gpu, &settings)).transpose()?;
+        let mut checked = Checked::new(file.into(), shader.number(), report);
+        let Some(settings) = settings.filter(|_| checked.report.dialect.is_some()) else {
+            return Ok(checked);
+        };
+        if is_emitting {
+            self.emit(&settings)?;
         }
-        Ok(Checked { file: file.into(), scene: shader.number(), report, emulation })
+        let findings = &mut checked.report.findings;
+        if let Some(input) = findings.iter().find(|it| it.kind == Problem::UnsupportedInput) {
+            checked.not_drawn = Some(input.message.clone());
+            return Ok(checked);
+        }
+        match gpu.map_err(Error::clone).and_then(|gpu| self.forecast(gpu, &settings)) {
+            Err(error) if self.must_draw() => return Err(error),
+            Err(error) => checked.not_drawn = error.to_string().lines().next().map(String::from),
+            Ok(forecast) => {
+                let is_emulated = settings.emulate.is_some();
+                let severity = if is_emulated { Severity::Error } else { Severity::Warning };
+                findings.extend(
+                    forecast.finding(Location { file: file.into(), line: 1, column: 1 }, severity),
+                );
+                checked.emulation = forecast.blame.clone().filter(|_| is_emulated);
+                checked.half_floats = Some(forecast);
+            }
+        }
+        Ok(checked)
     }
 
     /// A buffer's pass goes beside the picture's, with the buffer's name added to the file's.
     fn emit(&self, settings: &Settings) -> Result<()> {
         let Some(shader) = &settings.scene.shader else { return Ok(()) };
-        let options =
-            Options { floats: settings.floats(), emulate: settings.emulate, ..Options::default() };
+        let repair =
+            self.repair.then_some(Repair { halves: Some(Precision::High), uniform_rows: 0 });
+        let (floats, emulate) = (settings.floats(), settings.emulate);
+        let options = Options { floats, emulate, repair, ..Options::default() };
         let mut outputs = Vec::new();
         for pass in shader.filled(&settings.values).standalone(&settings.values, &options)? {
+            pass.remarks.iter().for_each(warn);
             for (path, text) in [(&self.emit, pass.fragment), (&self.emit_vertex, pass.vertex)] {
                 let Some(mut path) = path.clone() else { continue };
                 if let Some(buffer) = &pass.buffer {
@@ -186,19 +246,28 @@ impl Check {
         Ok(())
     }
 
-    fn blame(&self, gpu: &Gpu, settings: &Settings) -> Result<Blame> {
-        let _watchdog = self.limit.watch(gpu, settings)?;
+    fn forecast(&self, gpu: &Gpu, settings: &Settings) -> Result<Forecast> {
+        let mut emulated = settings.clone();
+        emulated.emulate = Some(self.profile());
+        let _watchdog = self.limit.watch(gpu, &emulated)?;
+        let keeps_pictures = self.report.is_some();
+        let depth =
+            Depth { tries_all: settings.emulate.is_some() || keeps_pictures, keeps_pictures };
         let bar = progress_bar(0).with_message("declarations");
-        let blame = blame::blame(gpu, settings, &|done, all| {
+        let forecast = precision::forecast(gpu, settings, self.profile(), depth, &|done, all| {
             bar.set_length(all as u64);
             bar.set_position(done as u64);
         });
         bar.finish_and_clear();
-        blame
+        forecast
     }
 }
 
 impl Checked {
+    fn new(file: String, scene: usize, report: Report) -> Self {
+        Self { file, scene, report, half_floats: None, not_drawn: None, emulation: None }
+    }
+
     fn unreadable(file: String, error: &Error) -> Self {
         let start = Location { file: file.clone(), line: 1, column: 1 };
         let message = error.to_string().replacen(&format!("{file}: "), "", 1);
@@ -206,7 +275,7 @@ impl Checked {
             dialect: None,
             findings: vec![Finding::new(Problem::Invalid, start, message)],
         };
-        Self { file, scene: 1, report, emulation: None }
+        Self::new(file, 1, report)
     }
 
     fn title(&self) -> String {
@@ -228,6 +297,21 @@ fn print(checked: &Checked, is_brief: bool) {
     let dialect = dialect.map_or(String::new(), |dialect| format!(" ({dialect})"));
     let (errors, warnings) = (count(Severity::Error), count(Severity::Warning));
     say(format_args!("{}{dialect}: {errors}, {warnings}", checked.title()));
+    if let Some(why) = checked.not_drawn.as_ref().filter(|_| !is_brief) {
+        say(format_args!("It has not been drawn in half floats: {why}"));
+    }
+    if let Some(forecast) = &checked.half_floats {
+        if !is_brief && !forecast.moments.is_empty() {
+            say(format_args!("{}:", forecast.caption()));
+            for (heading, cells) in forecast.table() {
+                say(format_args!(
+                    "    {heading:<10}{}",
+                    String::from_iter(cells.iter().map(|it| format!("{it:>8}")))
+                ));
+            }
+        }
+        say(forecast.verdict());
+    }
     if let Some(blame) = &checked.emulation {
         say(blame.verdict());
         for culprit in &blame.culprits {

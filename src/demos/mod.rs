@@ -18,6 +18,7 @@ pub use lesson::{Lesson, Line, Listing};
 pub use scene::Scene;
 pub(crate) use setup::Setup;
 pub use setup::{Path, Precision};
+pub(crate) use shader::Scrutiny;
 pub use shader::{ShaderFile, ShaderRequest, Standalone};
 
 use crate::gl::{Gpu, Target, Texture};

@@ -124,7 +124,8 @@ fn prepared_by(
     let mentioned = located(&mut module, |module| {
         let mentioned = read(module)?;
         lower(module, options)?;
-        prepare::finish(module, options, colour, None).map(|()| mentioned)
+        prepare::round(module, options, None)?;
+        prepare::finish(module, options, colour).map(|()| mentioned)
     })?;
     Ok(Prepared { module, mentioned })
 }

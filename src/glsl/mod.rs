@@ -29,7 +29,7 @@ mod valid;
 pub use back::Shader;
 pub use check::{Finding, Report, Summary, check};
 pub use embedded::{Edit, EmbeddedPair, embedded, embedded_pair, generated};
-pub use emulate::{Declaration, Format, Profile};
+pub use emulate::{Declaration, Format, Profile, stalls};
 pub use front::placeholders::UNFILLED;
 pub use front::preprocess::{Included, included_paths};
 pub use highlight::{Highlight, highlight};
@@ -41,5 +41,5 @@ pub use source::{Error, Location, decode, decode_text, embedded_text};
 pub use tree::{Element, Extension, Precision, Scalar};
 pub use user::{
     Attribute, AttributeRole, Conventions, Dialect, MouseUnits, Outline, Role, SamplerContents,
-    Uniform, UserProgram, UserSource, standalone, user, user_lowering_only,
+    Uniform, UserProgram, UserSource, standalone, user,
 };

@@ -55,7 +55,7 @@ pub struct Options {
     /// Without it, a fragment shader's `highp` becomes `mediump`. Under emulation the profile
     /// decides instead, and the real device must have highp.
     pub has_highp: bool,
-    /// Makes fragment shaders round each result as this GPU would.
+    /// Makes shaders round each result as this GPU would.
     pub emulate: Option<Profile>,
     pub extensions: Extensions,
     /// 32 where integers wrap around as ES 3.00's do. Otherwise the bits that they keep exactly.

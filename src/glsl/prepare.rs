@@ -19,7 +19,7 @@ pub fn located<T>(
 pub fn set_precisions(module: &mut Module, options: &Options) {
     if module.stage == Stage::Vertex {
         // Keeps varyings wide, and a uniform of both stages at one precision.
-        if options.is_all_highp() {
+        if options.floats == Floats::High && options.has_highp || options.repair.is_some() {
             precision::change(module, |_| Precision::High);
         }
         return;
@@ -32,27 +32,29 @@ pub fn set_precisions(module: &mut Module, options: &Options) {
     });
 }
 
-/// Precisions, then emulation, then the validator. `only` restricts emulation to one declaration.
-pub fn finish(
+/// Precisions, then emulation. `only` restricts emulation to one declaration.
+pub fn round(
     module: &mut Module,
     options: &Options,
-    colour: Colour,
-    only: Option<VariableId>,
+    only: Option<(Stage, VariableId)>,
 ) -> Fallible<()> {
     set_precisions(module, options);
-    if module.stage == Stage::Fragment {
-        if let Some(profile) = options.emulate {
-            if !options.has_highp {
-                return module
-                    .entry_span()
-                    .refuse("emulation needs a GPU with highp in fragment shaders");
-            }
-            emulate::apply(module, profile, only)?;
-            lower::move_rounded_initialisers(module);
-        }
-        if options.is_all_highp() {
-            lower::widen(module, colour)?;
-        }
+    let Some(profile) = options.emulate else { return Ok(()) };
+    if !options.has_highp {
+        return module.entry_span().refuse("emulation needs a GPU with highp in fragment shaders");
+    }
+    if only.is_none_or(|(stage, _)| stage == module.stage) {
+        emulate::apply(module, profile, only.map(|(_, id)| id))?;
+        lower::move_rounded_initialisers(module);
+    }
+    precision::change(module, |_| Precision::High);
+    Ok(())
+}
+
+/// What comes after [`round`], and then the validator.
+pub fn finish(module: &mut Module, options: &Options, colour: Colour) -> Fallible<()> {
+    if module.stage == Stage::Fragment && options.is_all_highp() {
+        lower::widen(module, colour)?;
     }
     lower::distinct_names(module);
     valid::writable(module)

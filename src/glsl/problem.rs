@@ -37,6 +37,8 @@ pub enum Problem {
     Placeholder,
     UnmatchedVarying,
     Loop,
+    EndlessLoop,
+    PrecisionMismatch,
     Indexing,
     TooManyVaryings,
     TooManyUniforms,
@@ -47,6 +49,10 @@ pub enum Problem {
     Extension,
     ConstantRange,
     SineHash,
+    NarrowPosition,
+    UnboundedLoop,
+    /// Found by drawing.
+    Spoiled,
     Unfed,
     MissingMedia,
     Silent,
@@ -57,7 +63,7 @@ impl Problem {
         use Problem::*;
         match self {
             Uninitialised | UnguardedHighp | Extension | ConstantRange | SineHash | Unfed
-            | MissingMedia | Silent => Severity::Warning,
+            | NarrowPosition | UnboundedLoop | Spoiled | MissingMedia | Silent => Severity::Warning,
             _ => Severity::Error,
         }
     }
@@ -80,6 +86,7 @@ impl Problem {
                 | UnmatchedVarying
                 | Loop
                 | Indexing
+                | PrecisionMismatch
                 | Uninitialised
                 | UnguardedHighp
         )
@@ -89,7 +96,10 @@ impl Problem {
         use Problem::*;
         match self {
             Invalid | MissingPrecision | MissingFunction | NewerSyntax | Placeholder
-            | UnmatchedVarying => "every ES 2.0 driver",
+            | UnmatchedVarying | PrecisionMismatch => "every ES 2.0 driver",
+            EndlessLoop | UnboundedLoop => "any GPU on which it goes on: the screen may freeze",
+            NarrowPosition => "PowerVR and other GPUs whose vertex shaders have half floats",
+            Spoiled => "Mali-400 and 450 always; other GPUs below highp",
             UnsupportedInput | Unfed | MissingMedia | Silent => "this program, on every GPU",
             GlobalInitialiser => "Mesa, NVIDIA and other strict drivers",
             Loop | Indexing => "WebGL 1, and GPUs that unroll every loop",
@@ -133,6 +143,10 @@ impl Problem {
             Extension => "test for it with `#ifdef`, and do without otherwise",
             ConstantRange => "rescale so that values stay between 0.00006 and 65504",
             SineHash => "read the noise from a texture",
+            EndlessLoop | UnboundedLoop => "count to a constant with an int, and `break` early",
+            PrecisionMismatch => "give it one precision in both, or declare it in only one",
+            NarrowPosition => "declare the position, and what moves it, highp",
+            Spoiled => "work out large numbers in the vertex shader, and pass on small ones",
         }
     }
 }

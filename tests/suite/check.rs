@@ -66,7 +66,10 @@ fn an_emitted_shader_is_es_100_and_draws_the_same() {
         let files = ["new.vert", "new.frag"].map(|name| sandbox.path(name));
         finish(Command::new("glslangValidator").arg("-l").args(files)).expect(0, &[]);
         sandbox.run("check new.frag").expect(0, &["0 errors"]);
-        assert!(draw("new.frag") == draw(&format!("old.frag {option}")), "{option}");
+        assert!(
+            draw("new.frag") == draw(&format!("old.frag --path faithful {option}")),
+            "{option}"
+        );
     }
     sandbox.run("check old.frag --emit ./old.frag").expect(2, &["which this command reads"]);
     assert_eq!(std::fs::read_to_string(sandbox.path("old.frag")).unwrap(), OLD);
@@ -76,7 +79,7 @@ fn an_emitted_shader_is_es_100_and_draws_the_same() {
 fn emulation_names_the_line_that_does_the_harm() {
     let sandbox = holding(&[("a.frag", STRIPES), ("clean.frag", CLEAN)]);
     let check = |options: &str| sandbox.run(&format!("check --size 64x8 --emulate {options}"));
-    let json = check("sgx543 a.frag --json").expect(0, &[]).json();
+    let json = check("sgx543 a.frag --json").expect(1, &[]).json();
     let emulation = &json["shaders"][0]["emulation"];
     assert_eq!(
         (&emulation["changed"], &emulation["at_highp"]["changed"]),
@@ -85,7 +88,7 @@ fn emulation_names_the_line_that_does_the_harm() {
     let culprits = emulation["culprits"].as_array().unwrap().iter().map(|it| &it["name"]);
     assert_eq!(Vec::from_iter(culprits), ["far"]);
 
-    check("mali400 a.frag --report out").expect(0, &["a.frag:4:19", "`far`", "highp cannot help"]);
+    check("mali400 a.frag --report out").expect(1, &["a.frag:4:19", "`far`", "highp cannot help"]);
     let page = std::fs::read_to_string(sandbox.path("out/index.html")).unwrap();
     assert!(page.contains("&lt;/pre&gt;&lt;script&gt;"));
     assert!(page.matches("data:image/png").count() >= 6);
@@ -101,5 +104,5 @@ fn an_overflow_inside_an_expression_is_laid_on_what_it_is_stored_in() {
         }";
     holding(&[("a.frag", rings)])
         .run("check a.frag --size 640x2 --emulate sgx543")
-        .expect(0, &["a.frag:3:19: with only `far`", "With highp throughout, nothing changes"]);
+        .expect(1, &["a.frag:3:19: with only `far`", "With highp throughout, nothing changes"]);
 }

@@ -20,7 +20,7 @@ const LAYERS: [&str; 19] = [
     "player",
     "compare",
     "playback",
-    "blame",
+    "precision",
     "results",
     "device",
     "report",

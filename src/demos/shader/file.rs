@@ -1,6 +1,7 @@
 //! A user's shader as it was read, and the scene that it makes.
 
 use std::cell::RefCell;
+use std::ops::Range;
 use std::sync::Arc;
 
 use super::graph::{self, Graph, Text};
@@ -37,8 +38,18 @@ pub struct ShaderFile {
     files: Vec<String>,
     /// Each `${name}`, once a scene has been made, with its value.
     pub(super) placeholders: Vec<(String, f32)>,
+    pub(super) scrutiny: Scrutiny,
+}
+
+/// How `check` has a shader drawn.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Scrutiny {
     /// The one declaration that is emulated, and its pass, if not all are.
-    pub(super) lowering_only: Option<(usize, Declaration)>,
+    pub lowering_only: Option<(usize, Declaration)>,
+    /// Whether loops that may not end are ended, and their pixels marked.
+    pub guards_loops: bool,
+    /// The only rows of the picture that need be drawn, from the bottom. None means all.
+    pub rows: Vec<Range<u32>>,
 }
 
 /// What a request says of a shader file.
@@ -80,7 +91,7 @@ impl ShaderFile {
             is_lua: false,
             files: Vec::new(),
             placeholders: Vec::new(),
-            lowering_only: None,
+            scrutiny: Scrutiny::default(),
         };
         let mut all = Vec::new();
         match read(request.name)
@@ -150,9 +161,12 @@ impl ShaderFile {
         (0..self.graph.passes.len()).map(|pass| self.source_of(pass))
     }
 
-    pub(super) fn source_of(&self, pass: usize) -> UserSource<'_> {
-        let pass = &self.graph.passes[pass];
+    pub(super) fn source_of(&self, index: usize) -> UserSource<'_> {
+        let (pass, lowering_only) =
+            (&self.graph.passes[index], self.scrutiny.lowering_only.as_ref());
         UserSource {
+            lowering_only: lowering_only.filter(|it| it.0 == index).map(|it| &it.1),
+            guards_loops: self.scrutiny.guards_loops,
             dialect: self.known_dialect,
             vertex: self.vertex.as_ref().map(Text::named),
             common: self.graph.common.as_ref().map(Text::named),
@@ -181,10 +195,8 @@ impl ShaderFile {
         file
     }
 
-    /// With emulation rounding only this declaration of one pass, which shows the harm that it does
-    /// alone.
-    pub fn lowering_only(&self, pass: usize, declaration: &Declaration) -> Self {
-        Self { lowering_only: Some((pass, declaration.clone())), ..self.clone() }
+    pub(crate) fn under(&self, scrutiny: Scrutiny) -> Self {
+        Self { scrutiny, ..self.clone() }
     }
 
     /// Which of its file's shaders it is, from 1. That is also its scene's name.

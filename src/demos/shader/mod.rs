@@ -15,6 +15,7 @@ mod patterns;
 mod standalone;
 mod textures;
 
+pub(crate) use file::Scrutiny;
 pub use file::{ShaderFile, ShaderRequest};
 pub use standalone::Standalone;
 

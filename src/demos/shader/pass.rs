@@ -1,5 +1,7 @@
 //! One pass, compiled for this GPU and ready to draw.
 
+use std::ops::Range;
+
 use super::channels::{self, Binding};
 use super::feed::Feeds;
 use super::graph::{Input, PassKind};
@@ -19,6 +21,8 @@ pub struct Pass {
     program: Program,
     rectangle: Mesh,
     how: Draw,
+    /// The only rows to draw, if not all are wanted.
+    rows: Vec<Range<u32>>,
     pub feeds: Feeds,
     slots: Vec<Slot>,
 }
@@ -33,7 +37,7 @@ pub struct Draft {
 
 impl Draft {
     pub fn new(gpu: &Gpu, setup: &Setup, file: &ShaderFile, index: usize) -> Result<Self> {
-        let plain = compile(file, index, &file.source_of(index), &gpu.shader_options())?;
+        let plain = compile(file, &file.source_of(index), &gpu.shader_options())?;
         let bindings = channels::bindings(&file.graph, index, &plain, &setup.values);
         match bindings.iter().find_map(|it| Some((&it.uniform.location, it.refusal()?))) {
             Some((place, why)) => {
@@ -73,7 +77,7 @@ impl Draft {
         let repair = (setup.path == Path::Fast).then(|| gpu.repair());
         let options = Options { repair, ..gpu.shader_options() };
         let is_plain = samplers.is_empty() && !source.draws_floats && repair.is_none();
-        let prepared = if is_plain { plain } else { compile(file, index, &source, &options)? };
+        let prepared = if is_plain { plain } else { compile(file, &source, &options)? };
         if let Some(missing) = prepared.extensions.iter().find(|name| !gpu.offers(**name)) {
             return Err(Error::Unsupported(format!(
                 "{} needs {missing}, which this GPU lacks",
@@ -110,8 +114,7 @@ impl Draft {
         advice::repair_remarks(source.name, &prepared)
             .into_iter()
             .for_each(|remark| gpu.tell(remark));
-        let stricter =
-            || compile(file, index, &source, &Options { only_appendix_a: true, ..options });
+        let stricter = || compile(file, &source, &Options { only_appendix_a: true, ..options });
         let program = link(gpu, &descriptor, &prepared, stricter)?;
         // A software renderer would compile it all again for the trial's bytes, and refuses nothing.
         if source.draws_floats && gpu.capabilities().identity.software {
@@ -119,25 +122,18 @@ impl Draft {
         }
         let (rectangle, how) =
             (rectangle(gpu, setup, &attributes)?, Draw { load, ..Draw::default() });
-        Ok(Pass { program, rectangle, how, feeds, slots })
+        let is_only_shown =
+            index == file.graph.image() && !bindings.iter().any(|it| it.buffer() == Some(index));
+        let rows = if is_only_shown { file.scrutiny.rows.clone() } else { Vec::new() };
+        Ok(Pass { program, rectangle, how, rows, feeds, slots })
     }
 }
 
-fn compile(
-    file: &ShaderFile,
-    pass: usize,
-    source: &UserSource,
-    options: &Options,
-) -> Result<UserProgram> {
-    Ok(match &file.lowering_only {
-        Some((own, declaration)) if *own == pass => {
-            glsl::user_lowering_only(source, options, declaration)
-        }
-        Some(_) => {
-            glsl::user(source, &Options { emulate: None, floats: glsl::Floats::High, ..*options })
-        }
-        None => glsl::user(source, options),
-    }?)
+fn compile(file: &ShaderFile, source: &UserSource, options: &Options) -> Result<UserProgram> {
+    // While one declaration is emulated, the other passes are exact.
+    let is_exact = file.scrutiny.lowering_only.is_some() && source.lowering_only.is_none();
+    let exact = Options { emulate: None, floats: glsl::Floats::High, ..*options };
+    Ok(glsl::user(source, if is_exact { &exact } else { options })?)
 }
 
 /// No query tells whether a driver takes loops and indices outside Appendix A, so one that refuses
@@ -169,7 +165,13 @@ impl Pass {
             .zip(&numbers)
             .map(|((it, _), numbers)| gl::Uniform::Numbers(it.ty, numbers));
         let values = Vec::from_iter(numeric.chain(textures::bind(&self.slots, live)));
-        self.program.draw_with(self.how, &self.rectangle, target, &values);
+        let (Size { width, height }, mut how) = (target.size(), self.how);
+        let all = self.rows.is_empty().then_some(0..height);
+        for rows in self.rows.iter().cloned().chain(all) {
+            how.only_part = Some(((0, rows.start), Size::new(width, rows.end - rows.start)));
+            self.program.draw_with(how, &self.rectangle, target, &values);
+            how.load = LoadOp::Load;
+        }
     }
 }
 

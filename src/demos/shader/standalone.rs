@@ -1,10 +1,10 @@
 //! A user's shader as text for another ES 2.0 host.
 
-use super::ShaderFile;
-use super::channels::{Binding, bindings};
+use super::channels::{Binding, bindings, repeating};
 use super::graph::{Input, PassKind};
+use super::{ShaderFile, advice};
 use crate::Result;
-use crate::glsl::{self, Filter, Options, Sampler, UserSource};
+use crate::glsl::{self, Filter, Options, Role, Sampler, UserSource};
 use crate::parameter::Values;
 
 /// One pass, as GLSL ES 1.00 for no device in particular.
@@ -15,6 +15,8 @@ pub struct Standalone {
     pub vertex: String,
     /// The fragment shader. It ends in comments that say which buffers it reads.
     pub fragment: String,
+    /// Where the repair has changed the picture, or why there is none.
+    pub remarks: Vec<String>,
 }
 
 impl ShaderFile {
@@ -34,7 +36,13 @@ impl ShaderFile {
             let is_fed_back = bindings.iter().any(|it| it.buffer() == Some(index));
             let draws_floats = pass.kind != PassKind::Picture
                 || is_fed_back && program.dialect.conventions().keeps_floats;
-            let source = UserSource { samplers: &samplers, draws_floats, ..self.source_of(index) };
+            let repeating = &repeating(&bindings);
+            let source = UserSource {
+                samplers: &samplers,
+                repeating,
+                draws_floats,
+                ..self.source_of(index)
+            };
             let [vertex, mut fragment] = glsl::standalone(&source, options)?;
             for binding in &bindings {
                 if let Input::Buffer(read) | Input::LastFrame(read) = binding.input {
@@ -45,8 +53,21 @@ impl ShaderFile {
                     fragment += &format!("// {sampler} reads {buffer}: {filter}, {wrap}\n");
                 }
             }
+            let mut remarks = Vec::new();
+            if options.repair.is_some() {
+                let repaired = glsl::user(&source, options)?;
+                if let Some(noise) =
+                    repaired.uniforms.iter().find(|it| it.role == Some(Role::Noise))
+                {
+                    fragment += &format!(
+                        "// {} reads 256x256 random bytes: nearest, repeat\n",
+                        noise.output_name
+                    );
+                }
+                remarks = advice::repair_remarks(source.name, &repaired);
+            }
             let buffer = (index != self.graph.image()).then(|| pass.name.clone());
-            passes.push(Standalone { buffer, vertex, fragment });
+            passes.push(Standalone { buffer, vertex, fragment, remarks });
         }
         Ok(passes)
     }

@@ -81,7 +81,8 @@ fn rounding_on_the_gpu_is_exact() {
         );
         let declarations = glsl::user(&source, &options).unwrap().declarations;
         let stored = declarations.iter().find(|declaration| declaration.name == "stored").unwrap();
-        let shaders = glsl::user_lowering_only(&source, &options, stored).unwrap();
+        let shaders =
+            glsl::user(&UserSource { lowering_only: Some(stored), ..source }, &options).unwrap();
         let expected = texture(&|value| match profile {
             Profile::Fp16 => f16::from_f32(value).to_f32(),
             _ => profile.format(precision).round(value),

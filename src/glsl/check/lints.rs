@@ -3,7 +3,8 @@
 use crate::glsl::emulate::Format;
 use crate::glsl::problem::{Note, Problem};
 use crate::glsl::tree::{
-    Action, Expr, Module, Op, Origin, Precision, Stage, Statement, Usage, VariableId, hash, loops,
+    Action, Expr, Jump, Loop, Module, Op, Origin, Precision, Stage, Statement, Usage, VariableId,
+    constant, hash, loops,
 };
 
 pub fn run(module: &Module, usage: &Usage, notes: &mut Vec<Note>) {
@@ -29,6 +30,9 @@ impl Linter<'_> {
         for statement in block {
             let enclosing = self.indices.len();
             if let Action::Loop(repeat) = &statement.action {
+                if let Some((problem, message)) = self.endless(repeat).filter(|_| self.runs) {
+                    self.notes.push(Note { problem, span: statement.span, message });
+                }
                 match loops::counted(self.module, repeat) {
                     Ok(counted) => self.indices.push(counted.index),
                     Err(reason) => self.notes.push(Note {
@@ -45,6 +49,39 @@ impl Linter<'_> {
         }
     }
 
+    fn is_narrow_position(&self, assignment: &Expr) -> bool {
+        let is_position = |id: VariableId| self.module.variables[id].name == "gl_Position";
+        let is_narrow =
+            |it: &Expr| it.ty.is_float() && !it.is_constant && it.precision < Some(Precision::High);
+        assignment.operands[0].root().is_some_and(is_position) && is_narrow(&assignment.operands[1])
+    }
+
+    /// Why the loop's header may never end it.
+    fn endless(&self, repeat: &Loop) -> Option<(Problem, String)> {
+        let counted = loops::counted(self.module, repeat).ok();
+        let is_always = |test: &Expr| constant::scalar(self.module, test) == Some(1.0);
+        let why = match counted.and_then(|it| Some((&self.module.variables[it.index], it.header?)))
+        {
+            None if repeat.condition.as_ref().is_none_or(is_always)
+                && !can_leave(&repeat.body, true) =>
+            {
+                "this loop has no end".into()
+            }
+            None => return None,
+            Some((_, header)) if !header.ends() => "this loop's test never fails".into(),
+            Some((index, header)) => {
+                let is_half = index.ty.is_float() && self.module.stage == Stage::Fragment;
+                let round = |value: f64| Format::Half.round(value as f32).into();
+                let stuck = is_half.then(|| header.stalls_at(round))??;
+                format!("in half floats `{}` stops at {stuck}, short of the loop's end", index.name)
+            }
+        };
+        Some(match can_leave(&repeat.body, true) {
+            true => (Problem::UnboundedLoop, format!("{why}, so only its body can end it")),
+            false => (Problem::EndlessLoop, why),
+        })
+    }
+
     fn expr(&mut self, expr: &Expr) {
         let shades = self.runs && self.module.stage == Stage::Fragment;
         let found = match expr.op {
@@ -54,6 +91,10 @@ impl Linter<'_> {
             Op::Literal(value) if shades && expr.ty.is_float() => {
                 out_of_range(value as f32, expr.precision)
                     .map(|message| (Problem::ConstantRange, message))
+            }
+            Op::Assign(None) if self.runs && self.is_narrow_position(expr) => {
+                let message = "the position is worked out below highp, and may be a pixel or more off on a large screen";
+                Some((Problem::NarrowPosition, message.into()))
             }
             _ if shades && hash::angle_of(self.module, expr).is_some() => {
                 Some((Problem::SineHash, "this hash depends on the last bits of a sine".into()))
@@ -66,6 +107,18 @@ impl Linter<'_> {
             message,
         }));
     }
+}
+
+/// `is_own` says that a `break` here leaves the loop in question.
+fn can_leave(body: &[Statement], is_own: bool) -> bool {
+    body.iter().any(|statement| match statement.action {
+        Action::Return(_) | Action::Jump(Jump::Discard) => true,
+        Action::Jump(Jump::Break) => is_own,
+        Action::Loop(_) | Action::Switch(..) => {
+            statement.parts().1.any(|inner| can_leave(inner, false))
+        }
+        _ => statement.parts().1.any(|inner| can_leave(inner, is_own)),
+    })
 }
 
 fn out_of_range(value: f32, precision: Option<Precision>) -> Option<String> {

@@ -5,7 +5,7 @@ mod packing;
 mod summary;
 mod unset;
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::fmt;
 
 use serde::Serialize;
@@ -14,7 +14,7 @@ pub use summary::Summary;
 use super::options::{Extensions, Options};
 use super::problem::{Note, Problem, Severity};
 use super::source::Location;
-use super::tree::{Module, Usage};
+use super::tree::{Module, Origin, Storage, Usage};
 use super::user::{Dialect, Stages, UserSource};
 use super::valid;
 
@@ -43,7 +43,11 @@ impl Finding {
 impl fmt::Display for Finding {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let Self { location, severity, kind, message, affects, cure, rewritten } = self;
-        let done = if *rewritten { " (run and --emit do this for you)" } else { "" };
+        let done = match kind {
+            _ if !rewritten => "",
+            Problem::Spoiled => " (run and --repair do this for you)",
+            _ => " (run and --emit do this for you)",
+        };
         write!(
             f,
             "{location}: {severity}: {message} [{kind}]\n    affects: {affects}\n    cure: {cure}{done}"
@@ -74,7 +78,8 @@ pub fn check(source: &UserSource) -> Report {
         ..Options::default()
     };
     match Stages::read(source, &least) {
-        Ok(stages) => {
+        Ok(mut stages) => {
+            note_mismatches(&stages.vertex, &mut stages.fragment);
             let mut findings: Vec<_> =
                 [stages.vertex, stages.fragment].into_iter().flat_map(findings).collect();
             findings.sort_by(|a, b| a.location.cmp(&b.location));
@@ -84,6 +89,27 @@ pub fn check(source: &UserSource) -> Report {
             dialect: None,
             findings: vec![Finding::new(Problem::Invalid, error.location, error.message)],
         },
+    }
+}
+
+/// A driver does not link a pair in which one uniform has two precisions.
+fn note_mismatches(vertex: &Module, fragment: &mut Module) {
+    let uniforms = |module: &Module| {
+        let is_live = Usage::of(module).is_live;
+        let live = module.globals_in(Storage::Uniform).filter(|(id, _)| is_live[*id]);
+        Vec::from_iter(live.map(|(_, it)| (it.name.clone(), it.precision, it.origin, it.span)))
+    };
+    let own = uniforms(vertex).into_iter().filter(|it| it.2 == Origin::User);
+    let theirs = HashMap::<_, _>::from_iter(own.map(|(name, precision, ..)| (name, precision)));
+    for (name, precision, _, span) in uniforms(fragment) {
+        if let (Some(here), Some(&Some(there))) = (precision, theirs.get(&name))
+            && here != there
+        {
+            let message = format!(
+                "`{name}` is {here} here but {there} in the vertex shader, so the two do not link"
+            );
+            fragment.note(Problem::PrecisionMismatch, span, message);
+        }
     }
 }
 

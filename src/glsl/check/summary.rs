@@ -25,11 +25,11 @@ impl Summary {
         for report in reports {
             let kinds = BTreeSet::from_iter(report.findings.iter().map(|finding| finding.kind));
             let errors =
-                Vec::from_iter(kinds.iter().filter(|kind| kind.severity() == Severity::Error));
+                Vec::from_iter(report.findings.iter().filter(|it| it.severity == Severity::Error));
             *match &errors[..] {
                 [] => &mut summary.clean,
-                errors if errors.iter().any(|kind| kind.stops_it()) => &mut summary.refused,
-                errors if errors.iter().all(|kind| kind.is_rewritten()) => &mut summary.rewritten,
+                errors if errors.iter().any(|it| it.kind.stops_it()) => &mut summary.refused,
+                errors if errors.iter().all(|it| it.rewritten) => &mut summary.rewritten,
                 _ => &mut summary.too_large,
             } += 1;
             kinds.into_iter().for_each(|kind| *summary.kinds.entry(kind).or_default() += 1);

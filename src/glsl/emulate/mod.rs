@@ -1,16 +1,17 @@
-//! Makes an fp32 GPU round each result of a fragment shader as another GPU would.
+//! Makes an fp32 GPU round each result of a shader as another GPU would.
 
 mod profile;
 mod rounding;
+pub mod stalls;
 
 use serde::Serialize;
 
 pub use profile::{Format, Profile};
 
 use super::source::{Fallible, Location};
-use super::tree::{Module, Origin, Precision, Type, Usage, VariableId, precision};
+use super::tree::{Module, Origin, Precision, Stage, Type, Usage, VariableId, precision};
 
-/// A float or sampler of the fragment shader that can be lowered alone: a variable, a parameter,
+/// A float or sampler that can be lowered alone: a variable, a parameter,
 /// a field, a function's result, or one of the `gl_` variables, which are placed at their first use.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Declaration {
@@ -20,7 +21,7 @@ pub struct Declaration {
     /// After [`super::Floats`], and on a device without highp, at most mediump.
     pub precision: Precision,
     #[serde(skip)]
-    pub(super) id: VariableId,
+    pub(super) id: (Stage, VariableId),
 }
 
 /// The declarations that the shader's running code depends on, and that this profile rounds.
@@ -35,8 +36,9 @@ pub fn declarations(module: &Module, profile: Profile) -> Vec<Declaration> {
     }
     let describe = |id: VariableId| {
         let variable = &module.variables[id];
-        let precision =
-            variable.precision.filter(|&precision| profile.format(precision) != Format::Single)?;
+        let precision = variable
+            .precision
+            .filter(|&precision| profile.format_in(module.stage, precision) != Format::Single)?;
         let is_real =
             Type::from(variable.ty.element).is_float() || variable.ty.element.is_sampler();
         let span =
@@ -46,16 +48,20 @@ pub fn declarations(module: &Module, profile: Profile) -> Vec<Declaration> {
             name: variable.name.to_string(),
             location: module.sources.locate(span()),
             precision,
-            id,
+            id: (module.stage, id),
         })
     };
-    (0..module.variables.len()).filter(|&id| matters[id]).filter_map(describe).collect()
+    let mut found =
+        Vec::from_iter((0..module.variables.len()).filter(|&id| matters[id]).filter_map(describe));
+    // All harm ends in the colour, so it is the last to be suspected.
+    found.sort_by_key(|it| it.name == "gl_FragColor");
+    found
 }
 
 /// With `only`, all is exact but that declaration and the statements that give it its value.
 pub fn apply(module: &mut Module, profile: Profile, only: Option<VariableId>) -> Fallible<()> {
     let mut formats = [Precision::Low, Precision::Medium, Precision::High]
-        .map(|precision| profile.format(precision));
+        .map(|precision| profile.format_in(module.stage, precision));
     precision::infer(module, None);
     if let Some(only) = only {
         formats[Precision::High as usize] = Format::Single;
@@ -65,7 +71,5 @@ pub fn apply(module: &mut Module, profile: Profile, only: Option<VariableId>) ->
         }
         precision::infer(module, Some(only));
     }
-    rounding::insert(module, formats, profile.keeps_direct_coordinates(), only)?;
-    precision::change(module, |_| Precision::High);
-    Ok(())
+    rounding::insert(module, formats, profile.keeps_direct_coordinates(), only)
 }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::glsl::tree::Precision;
+use crate::glsl::tree::{Precision, Stage};
 
 /// How numbers of one precision are stored.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, strum::Display)]
@@ -76,7 +76,7 @@ impl Format {
     }
 }
 
-/// A model of one GPU's fragment arithmetic.
+/// A model of one GPU's arithmetic.
 #[derive(
     Clone,
     Copy,
@@ -136,6 +136,12 @@ impl Profile {
             Precision::Medium => model.medium,
             Precision::Low => model.low,
         }
+    }
+
+    /// Every vertex shader has highp, and a Mali-400's has nothing else.
+    pub(in crate::glsl) fn format_in(self, stage: Stage, precision: Precision) -> Format {
+        let is_single = precision == Precision::High || self == Self::Mali400;
+        if stage == Stage::Vertex && is_single { Format::Single } else { self.format(precision) }
     }
 
     /// `None` leaves the real device's limit.

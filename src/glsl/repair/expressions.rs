@@ -235,11 +235,11 @@ impl Specialiser<'_> {
         let (operands, offsets) = self.carry_offsets(expr, operands);
         let rests = self.terms.apply(expr, &Vec::from_iter(operands.iter().map(Value::rests)));
         let is_long = self.may_be_long(expr, &operands);
+        let is_whole = self.gives_whole(expr, &operands);
         let lanes = rests.into_iter().zip(offsets);
-        let lanes = Vec::from_iter(lanes.map(|(rest, offset)| Lane {
-            rest,
-            offset,
-            is_long: is_long && rest.is_none(),
+        let lanes = Vec::from_iter(lanes.map(|(rest, offset)| match rest {
+            Some(term) => Lane { offset, ..Lane::known(term) },
+            None => Lane { rest, offset, is_long, is_whole },
         }));
         let needs_rescaling = !are_known(&lanes) && self.needs_rescaling(expr, &operands);
         let mut value = self.written(expr, operands, lanes);
@@ -249,7 +249,7 @@ impl Specialiser<'_> {
         // Offsets can cancel, as in the difference of two points that both move.
         let kept = value.offsets().into_iter();
         let kept =
-            Vec::from_iter(kept.map(|it| if self.terms.grows(it) { it } else { Term::ZERO }));
+            Vec::from_iter(kept.map(|it| if self.terms.is_large(it) { it } else { Term::ZERO }));
         Ok(self.shifted(value, &kept))
     }
 

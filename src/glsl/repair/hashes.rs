@@ -4,27 +4,20 @@
 use std::collections::{HashMap, HashSet};
 
 use super::Goal;
+use super::probe::Hash;
 use super::specialiser::Specialiser;
-use super::terms::{Input, Kind, Sources, Steps, TIMES, Term, single};
 use super::values::{Lane, Value, are_known};
-use crate::glsl::emulate::Format;
 use crate::glsl::front::{import, type_macros};
 use crate::glsl::source::{Fallible, Span};
-use crate::glsl::tree::{
-    Builtin, Element, Expr, FunctionId, Op, Operator, Origin, Storage, Type, hash,
-};
+use crate::glsl::tree::{Builtin, Element, Expr, FunctionId, Op, Operator, Type, hash};
 
 /// The sampler that the host gives 256 by 256 random texels, nearest and repeating.
 pub const NOISE: &str = "rg_noise";
 
-/// The ranges that hashes are scaled to.
-const RANGES: [[f64; 2]; 3] = [[0.0, 1.0], [-0.5, 0.5], [-1.0, 1.0]];
-const TRIES: usize = 128;
-
 #[derive(Default)]
 pub struct Hashes {
-    /// By function: its range, if it is a hash.
-    ranges: HashMap<FunctionId, Option<[f64; 2]>>,
+    /// By function: what kind of hash it is, if any.
+    kinds: HashMap<FunctionId, Option<Hash>>,
     pub sampler: Option<Expr>,
     /// The functions that read it.
     pub readers: HashSet<FunctionId>,
@@ -38,16 +31,23 @@ impl Specialiser<'_> {
         function: FunctionId,
         arguments: &[Value],
     ) -> Fallible<Option<Value>> {
-        let range = match self.hashes.ranges.get(&function) {
+        let kind = match self.hashes.kinds.get(&function) {
             Some(&known) => known,
             None => self.probe(call, function)?,
         };
-        self.hashes.ranges.insert(function, range);
-        let Some([low, high]) = range else { return Ok(None) };
+        self.hashes.kinds.insert(function, kind);
+        let Some(kind) = kind else { return Ok(None) };
         self.allow_hash(call.span)?;
         if arguments.iter().all(|argument| self.uniform(argument).is_some()) {
             return Ok(None);
         }
+        let [low, high] = match kind {
+            Hash::White { range, is_fine } if is_fine || self.are_whole(arguments) => range,
+            Hash::White { .. } => return Ok(None),
+            Hash::Permutation(factor) => {
+                return self.permutation(arguments[0].clone(), factor).map(Some);
+            }
+        };
         let span = self.module.signature(function).span;
         let mut noise = self.noise(arguments.to_vec(), function, span)?.lanes(0, call.ty.size());
         if low != 0.0 {
@@ -57,47 +57,46 @@ impl Specialiser<'_> {
         Ok(Some(self.value(noise, self.plain_lanes(call.ty))))
     }
 
+    /// The same numbers, by sums that stay small.
+    fn permutation(&mut self, mut argument: Value, factor: u8) -> Fallible<Value> {
+        for lane in &mut argument.lanes {
+            let period = self.terms.number(289.0);
+            lane.offset = self.terms.modulo(Some(lane.offset), period).unwrap_or(lane.offset);
+        }
+        let (mut defines, span) = (type_macros(argument.ty), argument.span);
+        defines.push(("FACTOR", format!("{factor}.0")));
+        let helper = import(self.module, "repair/permutation.glsl", "permuted", &defines)?;
+        let lanes = vec![Lane { is_whole: true, ..Lane::PLAIN }; argument.lanes.len()];
+        let argument = self.whole(argument);
+        Ok(self.value(self.module.call(helper, vec![argument], span), lanes))
+    }
+
+    /// Whether the result's rests are surely whole. Noise at whole points is much cheaper.
+    pub fn gives_whole(&self, expr: &Expr, operands: &[Value]) -> bool {
+        use Operator::{Add, Multiply, Subtract};
+        let is_whole =
+            |it: &Value| !it.ty.is_float() || it.lanes.iter().all(|&lane| self.is_whole(lane));
+        match expr.op {
+            Op::Builtin(Builtin::Floor | Builtin::Ceil) => true,
+            Op::Negate
+            | Op::Construct
+            | Op::Binary(Add | Subtract | Multiply)
+            | Op::Builtin(Builtin::Dot | Builtin::Mod | Builtin::Abs) => {
+                operands.iter().all(is_whole)
+            }
+            _ => false,
+        }
+    }
+
+    fn are_whole(&self, values: &[Value]) -> bool {
+        let mut lanes = values.iter().flat_map(|value| &value.lanes);
+        lanes.all(|&lane| self.is_whole(lane) && self.terms[lane.offset].is_whole)
+    }
+
     /// A hash magnifies the last bits of what it is given, and a 32-bit float has nothing to gain
     /// that is worth another picture.
     fn allow_hash(&self, span: Span) -> Fallible<()> {
         if self.goal == Goal::Speed { span.refuse("the shader has a hash") } else { Ok(()) }
-    }
-
-    /// Tells a hash by what it does: it is tried on the CPU, in 32-bit floats and in halves.
-    fn probe(&mut self, call: &Expr, function: FunctionId) -> Fallible<Option<[f64; 2]>> {
-        let is_floats = |ty: Type| ty.is_float() && !ty.is_matrix();
-        let parameters = self.module.functions[function].parameters.clone();
-        let takes_floats = parameters.iter().all(|&id| {
-            self.module.variables[id].storage == Storage::In
-                && is_floats(self.module.variables[id].ty)
-        });
-        let count: usize = call.operands.iter().map(|it| it.ty.components()).sum();
-        let is_pure = self.effects.writes[function].is_empty();
-        let is_users = self.module.signature(function).origin == Origin::User;
-        if !(takes_floats && is_floats(call.ty) && (1..=4).contains(&count) && is_pure && is_users)
-        {
-            return Ok(None);
-        }
-        let (mut inputs, mut values) = (Vec::new(), Vec::new());
-        for (variable, argument) in parameters.into_iter().zip(&call.operands) {
-            let lane = |lane| {
-                inputs.push(Input { variable, lane });
-                let sources = Sources { uniforms: true, ..Sources::default() };
-                Lane::known(self.terms.input(Input { variable, lane }, sources, TIMES.map(|_| 1.0)))
-            };
-            let lanes = (0..argument.ty.components()).map(lane).collect();
-            values.push(Value { lanes, code: None, ty: argument.ty, span: call.span });
-        }
-        let (tally, places) = (self.tally, values.iter().map(|_| None).collect());
-        let result = self.call_with(call, function, values, places)?;
-        self.tally = tally;
-        let Some(results) = self.uniform(&result).filter(|_| result.code.is_none()) else {
-            return Ok(None);
-        };
-        let used = self.terms.closure(results.iter().copied(), |_| false);
-        self.spend(used.len() * 4);
-        let is_foreign = |&term: &Term| matches!(self.terms[term].kind, Kind::Input(it) if !inputs.contains(&it));
-        Ok(range_of(&self.terms.steps(&results), &inputs).filter(|_| !used.iter().any(is_foreign)))
     }
 
     /// An operation, or noise in place of a `fract(sin(x) * 43758.5)` that is no function of its own.
@@ -138,18 +137,20 @@ impl Specialiser<'_> {
 
     /// Four random numbers for the point that the seeds make. Each `variant` is another field of them.
     fn noise(&mut self, seeds: Vec<Value>, variant: usize, span: Span) -> Fallible<Expr> {
-        let (mut parts, mut cells) = (Vec::new(), Vec::new());
+        let count = seeds.iter().map(|seed| seed.ty.size()).sum();
+        let is_whole = self.are_whole(&seeds);
+        let period = self.terms.number(if count == 1 { 1024.0 } else { 256.0 });
+        let (mut parts, mut cells, ty) = (Vec::new(), Vec::new(), Type::floats(count));
         for mut seed in seeds {
             // The whole part of an offset goes apart, where it costs the rest no bits.
             for lane in &mut seed.lanes {
-                let (offset, period) = (Some(lane.offset), self.terms.number(1024.0));
+                let offset = Some(lane.offset);
                 let whole = self.terms.call(Builtin::Floor, &[offset]);
                 cells.extend(self.terms.modulo(whole, period));
                 lane.offset = self.terms.call(Builtin::Fract, &[offset]).unwrap_or(lane.offset);
             }
             parts.push(self.whole(seed));
         }
-        let ty = Type::floats(cells.len() as u8);
         let point = if parts.len() == 1 {
             parts.remove(0)
         } else {
@@ -159,7 +160,9 @@ impl Specialiser<'_> {
         let cells = self.leaf(&cells, ty, span);
         self.tally.losses = losses;
         let variant = Expr::literal((variant * 53 % 256) as f64, Type::FLOAT, span);
-        let reader = import(self.module, "repair/noise.glsl", "noise_at", &type_macros(ty))?;
+        let mut defines = type_macros(ty);
+        defines.push(("IS_WHOLE", u8::from(is_whole).to_string()));
+        let reader = import(self.module, "repair/noise.glsl", "noise_at", &defines)?;
         self.hashes.readers.insert(reader);
         let sampler = self.hashes.sampler.get_or_insert_with(|| {
             self.module.add_helper_uniform(NOISE, Element::Sampler2D.into(), span)
@@ -192,41 +195,4 @@ fn seeds_of(angle: &Expr) -> (Vec<&Expr>, bool) {
     };
     let count: usize = seeds.iter().map(|seed| seed.ty.components()).sum();
     if (1..=4).contains(&count) { (seeds, true) } else { (vec![angle], false) }
-}
-
-/// The range over which every result is spread evenly, if each changes wholly with a small step in
-/// any input, and half floats give other results.
-fn range_of(steps: &Steps, inputs: &[Input]) -> Option<[f64; 2]> {
-    let run = |nudged: Option<Input>, round: fn(f64) -> f64| {
-        let one = |at: usize| {
-            let input = |input: Input| {
-                let place = inputs.iter().position(|&it| it == input).unwrap_or(0);
-                let point = ((at * [7, 11, 13, 17][place] + 3 * place) % 131) as f64 * 0.25 + 1.1;
-                if nudged == Some(input) { point + 0.04 } else { point }
-            };
-            steps.run(input, round)
-        };
-        Vec::from_iter((0..TRIES).map(one))
-    };
-    let exact = run(None, single);
-    let mean = |of: &dyn Fn(usize) -> f64| (0..TRIES).map(of).sum::<f64>() / TRIES as f64;
-    let lanes = || 0..exact[0].len();
-    let [low, high] = RANGES.into_iter().find(|&[low, high]| {
-        lanes().all(|lane| {
-            let share = |at: usize| (exact[at][lane] - low) / (high - low);
-            (0..TRIES).all(|at| (0.0..=1.0).contains(&share(at)))
-                && (mean(&share) - 0.5).abs() < 0.1
-                && (mean(&|at| (share(at) - 0.5).abs()) - 0.25).abs() < 0.05
-        })
-    })?;
-    // Two draws from an even spread are a third of it apart, on average.
-    let is_near = |other: &[Vec<f64>], lane: usize, share: f64| {
-        mean(&|at| (other[at][lane] - exact[at][lane]).abs()) < share * (high - low)
-    };
-    let is_white = inputs
-        .iter()
-        .map(|&input| run(Some(input), single))
-        .all(|it| !lanes().any(|lane| is_near(&it, lane, 0.22)));
-    let halves = run(None, |value| Format::Half.round(value as f32).into());
-    (is_white && !lanes().all(|lane| is_near(&halves, lane, 0.03))).then_some([low, high])
 }

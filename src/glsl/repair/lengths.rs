@@ -9,7 +9,7 @@ use crate::glsl::source::Fallible;
 use crate::glsl::tree::{Builtin, Expr, Op, Operator};
 
 impl Specialiser<'_> {
-    fn has_long_lane(&self, value: &Value) -> bool {
+    pub fn has_long_lane(&self, value: &Value) -> bool {
         value.lanes.iter().any(|&lane| self.is_long(lane))
     }
 

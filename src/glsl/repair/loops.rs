@@ -80,9 +80,9 @@ impl Specialiser<'_> {
         let (start, path) = (self.snapshot(), self.path.take());
         let mut head = start.clone();
         for (_, lanes) in head.iter_mut().filter(|(id, _)| written.contains(id)) {
-            lanes
-                .iter_mut()
-                .for_each(|it| *it = Lane { rest: None, is_long: self.is_long(*it), ..*it });
+            lanes.iter_mut().for_each(|it| {
+                *it = Lane { offset: it.offset, is_long: self.is_long(*it), ..Lane::PLAIN }
+            });
         }
         // First with the offsets that it starts with, then with those that it ends with, then with none.
         let mut attempts = 0;

@@ -17,6 +17,7 @@ mod lengths;
 mod loops;
 mod offsets;
 mod placement;
+mod probe;
 mod specialiser;
 mod statements;
 mod supply;

@@ -3,6 +3,7 @@
 
 use std::f64::consts::TAU;
 
+use super::Goal;
 use super::algebra::Known;
 use super::effects::lane_count;
 use super::specialiser::Specialiser;
@@ -32,6 +33,7 @@ impl Specialiser<'_> {
         mut operands: Vec<Value>,
     ) -> (Vec<Value>, Vec<Term>) {
         let count = lane_count(self.module, expr.ty);
+        self.set_aside_large_addend(expr, &mut operands);
         let has_offsets = operands.iter().any(Value::has_offset);
         let carried = has_offsets.then(|| self.carried(expr, &mut operands)).flatten();
         // The operands that keep their offsets are given as their rests.
@@ -43,6 +45,24 @@ impl Specialiser<'_> {
         let operands = operands.into_iter().enumerate().map(prepare).collect();
         let offsets = offsets.into_iter().map(|it| it.unwrap_or(Term::ZERO));
         (operands, offsets.chain(std::iter::repeat(Term::ZERO)).take(count).collect())
+    }
+
+    /// Makes an offset of the 1000 in `uv + 1000.0`. A sum of two long numbers may be meant to cancel.
+    fn set_aside_large_addend(&mut self, expr: &Expr, operands: &mut [Value]) {
+        let is_sum = matches!(expr.op, Op::Binary(Operator::Add | Operator::Subtract));
+        if !is_sum || !expr.ty.is_float() || expr.ty.is_matrix() || self.goal != Goal::HalfFloats {
+            return;
+        }
+        for (own, other) in [(0, 1), (1, 0)] {
+            if let Some(terms) = self.uniform(&operands[own])
+                && !self.has_long_lane(&operands[other])
+            {
+                let offsets =
+                    terms.iter().map(|&it| if self.terms.is_large(it) { it } else { Term::ZERO });
+                let offsets = Vec::from_iter(offsets);
+                operands[own] = self.shifted(operands[own].clone(), &offsets);
+            }
+        }
     }
 
     /// Which operands keep their offsets, and the result's offsets if it has any.

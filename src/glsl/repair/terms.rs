@@ -9,6 +9,8 @@ use crate::glsl::tree::{Builtin, Operator, VariableId, constant};
 pub const TIMES: [f64; 6] = [0.37, 3.1, 61.7, 600.3, 3601.9, 86400.7];
 /// A half float of this size moves in steps of 1/128, which shows in a sine.
 const LARGE: f64 = 8.0;
+/// The same for a term that does not grow: the author has seen what that does.
+const LARGE_AND_STEADY: f64 = 64.0;
 
 /// A term's value at each of the [`TIMES`].
 pub type Samples = [f64; TIMES.len()];
@@ -53,6 +55,7 @@ pub struct Node {
     pub kind: Kind,
     pub operands: Vec<Term>,
     pub sources: Sources,
+    pub is_whole: bool,
     samples: Samples,
 }
 
@@ -88,11 +91,13 @@ impl Terms {
     pub fn constant(&mut self, value: f64) -> Term {
         // Adding zero makes one term of both zeros.
         let (kind, sources) = (Kind::Constant((value + 0.0).to_bits()), Sources::default());
-        self.add(Node { kind, operands: Vec::new(), sources, samples: TIMES.map(|_| value) })
+        let (is_whole, samples) = (value.fract() == 0.0, TIMES.map(|_| value));
+        self.add(Node { kind, operands: Vec::new(), sources, is_whole, samples })
     }
 
     pub fn input(&mut self, input: Input, sources: Sources, samples: Samples) -> Term {
-        self.add(Node { kind: Kind::Input(input), operands: Vec::new(), sources, samples })
+        let (kind, operands) = (Kind::Input(input), Vec::new());
+        self.add(Node { kind, operands, sources, is_whole: false, samples })
     }
 
     /// `None` if the result is not linear in the position, or is a constant that is not finite.
@@ -119,7 +124,13 @@ impl Terms {
         if !sources.position && !sources.uniforms {
             return samples[0].is_finite().then(|| self.constant(samples[0]));
         }
-        is_linear.then(|| self.add(Node { kind, operands: operands.to_vec(), sources, samples }))
+        let is_whole = match kind {
+            Kind::Function(Builtin::Floor | Builtin::Ceil) => true,
+            Kind::Function(_) | Kind::Binary(Operator::Divide) => false,
+            _ => operands.iter().all(|&it| self[it].is_whole),
+        };
+        let node = Node { kind, operands: operands.to_vec(), sources, is_whole, samples };
+        is_linear.then(|| self.add(node))
     }
 
     fn simplified(&self, kind: Kind, operands: &[Term]) -> Option<Term> {
@@ -134,6 +145,8 @@ impl Terms {
             (Kind::Binary(Divide), &[Term::ZERO, by]) if by != Term::ZERO => Term::ZERO,
             (Kind::Binary(Subtract), [one, other]) if one == other => Term::ZERO,
             (Kind::Select, &[_, yes, no]) if yes == no => yes,
+            (Kind::Function(Builtin::Floor), &[it]) if self[it].is_whole => it,
+            (Kind::Function(Builtin::Fract), &[it]) if self[it].is_whole => Term::ZERO,
             _ => return None,
         })
     }
@@ -155,6 +168,11 @@ impl Terms {
     /// Whether it outgrows a half float as time passes.
     pub fn grows(&self, term: Term) -> bool {
         self[term].sources.clock && self.size(term) > LARGE
+    }
+
+    /// Whether adding it would cost a small number most of its bits.
+    pub fn is_large(&self, term: Term) -> bool {
+        self.grows(term) || self.size(term) > LARGE_AND_STEADY
     }
 
     /// These terms and all that they are made from, down to those that `is_given`.

@@ -1,7 +1,7 @@
 //! What is known of each number as the shader runs, and the code that brings that about.
 //!
-//! A number is the sum of a *rest* and an *offset*. The offset is a uniform term that grows with
-//! time, or else zero. Variables and expressions hold only the rest, which stays small. Where the
+//! A number is the sum of a *rest* and an *offset*. The offset is a large uniform term, mostly
+//! one that grows with time, or else zero. Variables and expressions hold only the rest, which stays small. Where the
 //! rest is a term too, they need hold nothing.
 
 use std::collections::BTreeMap;
@@ -20,13 +20,15 @@ const LONG: f64 = 128.0;
 pub struct Lane {
     pub rest: Known,
     pub offset: Term,
-    /// Whether a rest that is no term may be [`LONG`].
+    /// Of a rest that is no term: whether it may be [`LONG`], and whether it is surely whole.
     pub is_long: bool,
+    pub is_whole: bool,
 }
 
 impl Lane {
     /// A number that is held as it was written.
-    pub const PLAIN: Self = Self { rest: None, offset: Term::ZERO, is_long: false };
+    pub const PLAIN: Self =
+        Self { rest: None, offset: Term::ZERO, is_long: false, is_whole: false };
 
     pub fn known(term: Term) -> Self {
         Self { rest: Some(term), ..Self::PLAIN }
@@ -123,11 +125,16 @@ impl Specialiser<'_> {
         lane.rest.map_or(lane.is_long, |term| self.terms.size(term) > LONG)
     }
 
+    pub fn is_whole(&self, lane: Lane) -> bool {
+        lane.rest.map_or(lane.is_whole, |term| self.terms[term].is_whole)
+    }
+
     /// The same number with another offset, and what that adds to its rest.
     fn moved(&mut self, lane: Lane, offset: Term) -> (Lane, Term) {
         let change = self.terms.minus(Some(lane.offset), Some(offset)).unwrap_or(Term::ZERO);
         let is_long = lane.rest.is_none() && (lane.is_long || self.terms.size(change) > LONG);
-        (Lane { rest: self.terms.plus(lane.rest, Some(change)), offset, is_long }, change)
+        let is_whole = lane.is_whole && self.terms[change].is_whole;
+        (Lane { rest: self.terms.plus(lane.rest, Some(change)), offset, is_long, is_whole }, change)
     }
 
     /// The same value with other offsets.
@@ -273,7 +280,13 @@ impl Specialiser<'_> {
                     let is_near = self.are_near(one.offset, other.offset);
                     let offset = if is_near { one.offset } else { Term::ZERO };
                     let moved = [one, other].map(|lane| self.moved(lane, offset).0);
-                    Lane { rest: None, offset, is_long: moved.iter().any(|&it| self.is_long(it)) }
+                    let is_long = moved.iter().any(|&it| self.is_long(it));
+                    Lane {
+                        rest: None,
+                        offset,
+                        is_long,
+                        is_whole: moved.iter().all(|&it| self.is_whole(it)),
+                    }
                 }
             }
         };
@@ -287,7 +300,7 @@ impl Specialiser<'_> {
 
     /// Whether one offset can stand for the other, with the difference in the rest.
     pub fn are_near(&mut self, one: Term, other: Term) -> bool {
-        self.terms.minus(Some(one), Some(other)).is_some_and(|apart| !self.terms.grows(apart))
+        self.terms.minus(Some(one), Some(other)).is_some_and(|apart| !self.terms.is_large(apart))
     }
 
     /// Code that reads these terms. Where they will come from is settled last.

@@ -17,7 +17,10 @@ pub fn per_pixel(module: &Module) -> f64 {
 }
 
 pub fn trips(module: &Module, repeat: &Loop) -> f64 {
-    loops::counted(module, repeat).ok().and_then(|counted| counted.trips).unwrap_or(ASSUMED_TRIPS)
+    loops::counted(module, repeat)
+        .ok()
+        .and_then(|counted| counted.header?.trips())
+        .unwrap_or(ASSUMED_TRIPS)
 }
 
 /// Without its operands, and without the body of a call.

@@ -7,8 +7,50 @@ use super::{
 
 pub struct Counted {
     pub index: VariableId,
-    /// How often the body runs, where that can be worked out.
-    pub trips: Option<f64>,
+    /// Where its numbers can be worked out.
+    pub header: Option<Header>,
+}
+
+/// `for (index = start; index test end; index += stride)`.
+#[derive(Clone, Copy)]
+pub struct Header {
+    start: f64,
+    test: Operator,
+    end: f64,
+    stride: f64,
+}
+
+impl Header {
+    fn goes_on(self, index: f64) -> bool {
+        constant::binary(self.test, index, self.end) == Some(1.0)
+    }
+
+    /// Whether the test ever fails, in exact arithmetic.
+    pub fn ends(self) -> bool {
+        let steps = (self.end - self.start) / self.stride;
+        let meets_end = steps >= 0.0 && steps.is_finite() && steps.fract() == 0.0;
+        let passes_end = self.stride != 0.0 && !self.goes_on(f64::INFINITY.copysign(self.stride));
+        !self.goes_on(self.start)
+            || if self.test == Operator::NotEqual { meets_end } else { passes_end }
+    }
+
+    /// Roughly how often the body runs.
+    pub fn trips(self) -> Option<f64> {
+        self.ends().then(|| ((self.end - self.start) / self.stride).ceil().clamp(1.0, 1e9))
+    }
+
+    /// Where the index stops moving short of the end, if it is rounded like this at every step.
+    pub fn stalls_at(self, round: impl Fn(f64) -> f64) -> Option<f64> {
+        let (rounded, mut index) = (Self { end: round(self.end), ..self }, round(self.start));
+        while rounded.goes_on(index) {
+            let next = round(index + round(self.stride));
+            if next == index || next.is_nan() {
+                return Some(index);
+            }
+            index = next;
+        }
+        None
+    }
 }
 
 /// The loop's index, or the reason why the loop is outside Appendix A.
@@ -27,11 +69,11 @@ pub fn counted(module: &Module, repeat: &Loop) -> Result<Counted, &'static str> 
         .as_ref()
         .filter(|start| start.is_constant)
         .ok_or("the loop's index must start at a constant")?;
-    let end = match &repeat.condition {
+    let (test, end) = match &repeat.condition {
         Some(Expr { op: Op::Binary(operator), operands, .. })
             if operator.is_comparison() && is_index(&operands[0]) && operands[1].is_constant =>
         {
-            &operands[1]
+            (*operator, &operands[1])
         }
         _ => return Err("the loop must compare its index with a constant"),
     };
@@ -49,12 +91,16 @@ pub fn counted(module: &Module, repeat: &Loop) -> Result<Counted, &'static str> 
     if is_written {
         return Err("the loop's body must not change its index");
     }
-    let trips = || {
-        let distance = constant::scalar(module, end)? - constant::scalar(module, start)?;
-        let stride = if by == Operator::Add { amount? } else { -amount? };
-        Some((distance / stride).ceil().max(1.0)).filter(|trips| trips.is_finite())
+    let header = || {
+        let (start, end) = (constant::scalar(module, start)?, constant::scalar(module, end)?);
+        Some(Header {
+            start,
+            test,
+            end,
+            stride: if by == Operator::Add { amount? } else { -amount? },
+        })
     };
-    Ok(Counted { index: *index, trips: trips() })
+    Ok(Counted { index: *index, header: header() })
 }
 
 /// Whether the expression is made only of constants and these loop indices.

@@ -26,7 +26,7 @@ use super::prepare::{self, located};
 use super::problem::Problem;
 use super::repair::Repairs;
 use super::source::{Error, Location};
-use super::tree::{Action, Extension, Jump, Module, Origin, VariableId, cost, visit_statements};
+use super::tree::{Action, Extension, Jump, Module, Origin, Stage, cost, visit_statements};
 use super::valid;
 
 /// All that a host needs to draw a user's shader.
@@ -48,7 +48,9 @@ pub struct UserProgram {
     pub may_leave_pixels: bool,
     /// Roughly, the scalar operations for one pixel, with any emulation.
     pub cost: f64,
-    /// What [`user_lowering_only`] can lower. Empty without emulation.
+    /// The loops that [`UserSource::guards_loops`] has guarded, by number.
+    pub guarded: Vec<Location>,
+    /// What [`UserSource::lowering_only`] can be. Empty without emulation.
     pub declarations: Vec<Declaration>,
     /// What the repair did for half floats, or why it did nothing. `None` if there was no need.
     pub repairs: Option<Result<Repairs, String>>,
@@ -56,24 +58,10 @@ pub struct UserProgram {
 
 /// Rewrites a user's shader for one device.
 pub fn user(source: &UserSource, options: &Options) -> Result<UserProgram, Error> {
-    build(source, options, None, false)
+    build(source, options, false)
 }
 
-/// As [`user`], but emulates only one declaration and the statements that give it its value.
-pub fn user_lowering_only(
-    source: &UserSource,
-    options: &Options,
-    declaration: &Declaration,
-) -> Result<UserProgram, Error> {
-    build(source, options, Some(declaration.id), false)
-}
-
-fn build(
-    source: &UserSource,
-    options: &Options,
-    only: Option<VariableId>,
-    is_portable: bool,
-) -> Result<UserProgram, Error> {
+fn build(source: &UserSource, options: &Options, is_portable: bool) -> Result<UserProgram, Error> {
     let Stages { mut vertex, mut fragment, dialect } = Stages::read(source, options)?;
     let mut uniforms = interface::uniforms([&fragment, &vertex], dialect);
     let unmatched = fragment.notes.iter().filter(|note| note.problem == Problem::UnmatchedVarying);
@@ -81,9 +69,12 @@ fn build(
         unmatched.map(|it| (fragment.sources.locate(it.span), it.message.clone())).collect();
     let has_own_vertex = vertex.signature(vertex.main).origin == Origin::User;
 
-    prepare::set_precisions(&mut fragment, options);
-    let declarations =
-        options.emulate.map_or(Vec::new(), |profile| emulate::declarations(&fragment, profile));
+    let mut declarations = Vec::new();
+    for module in [&mut fragment, &mut vertex] {
+        prepare::set_precisions(module, options);
+        declarations
+            .extend(options.emulate.into_iter().flat_map(|it| emulate::declarations(module, it)));
+    }
     let colour = if source.draws_floats { Colour::Wide } else { Colour::Bytes };
     let mut lower = |module: &mut Module| {
         let textures = lower::users_shader(module, options, source.samplers)?;
@@ -93,10 +84,15 @@ fn build(
     let only_fetched = &located(&mut vertex, &mut lower)? | &located(&mut fragment, &mut lower)?;
     let stages = [&mut vertex, &mut fragment];
     let repairs = options.repair.and_then(|it| repaired::apply(stages, it, source, &mut uniforms));
+    let mut guarded = Vec::new();
     for module in [&mut vertex, &mut fragment] {
         located(module, |module| {
             lower::control_and_arrays(module, options)?;
-            prepare::finish(module, options, colour, only)
+            prepare::round(module, options, source.lowering_only.map(|it| it.id))?;
+            if source.guards_loops && module.stage == Stage::Fragment {
+                guarded = emulate::stalls::guard(module)?;
+            }
+            prepare::finish(module, options, colour)
         })?;
     }
     interface::agree_on_precisions(&mut vertex, &fragment);
@@ -110,6 +106,7 @@ fn build(
         placeholders: fragment.placeholders.union(&vertex.placeholders).cloned().collect(),
         may_leave_pixels: has_own_vertex || discards(&fragment),
         cost: cost::per_pixel(&fragment),
+        guarded,
         declarations,
         repairs,
         vertex: emit(vertex, is_portable),

@@ -1,6 +1,7 @@
 //! A user's shader as the host hands it over.
 
 use super::{Dialect, lua};
+use crate::glsl::emulate::Declaration;
 use crate::glsl::front::preprocess::Included;
 use crate::glsl::limits;
 use crate::glsl::sampling::Sampler;
@@ -36,6 +37,10 @@ pub struct UserSource<'a> {
     pub samplers: &'a [(String, Sampler)],
     /// The names of those that repeat.
     pub repeating: &'a [String],
+    /// Emulates only this declaration and the statements that give it its value.
+    pub lowering_only: Option<&'a Declaration>,
+    /// Whether loops that may not end are ended, and their pixels marked.
+    pub guards_loops: bool,
 }
 
 impl<'a> UserSource<'a> {
@@ -43,12 +48,16 @@ impl<'a> UserSource<'a> {
         Self { name, bytes, ..Self::default() }
     }
 
-    /// The start of a line of one of the fragment shader's files, fit to print.
+    /// The start of a line of one of its files, fit to print.
     pub fn line(&self, at: &Location) -> String {
         const MOST_CHARACTERS: usize = 160;
         let included =
             self.includes.iter().filter_map(|it| Some((&*it.path, it.contents.as_deref().ok()?)));
-        let mut files = [(self.name, self.bytes)].into_iter().chain(self.common).chain(included);
+        let mut files = [(self.name, self.bytes)]
+            .into_iter()
+            .chain(self.common)
+            .chain(self.vertex)
+            .chain(included);
         let text = files
             .find(|(name, _)| *name == at.file)
             .and_then(|(name, bytes)| decode(name, bytes).ok());

@@ -13,8 +13,7 @@ const VERSION: &str = "#version 100\n";
 pub fn standalone(source: &UserSource, options: &Options) -> Result<[String; 2], Error> {
     let options = Options { only_appendix_a: true, is_desktop: false, ..*options };
     let texts = |extensions| {
-        let program =
-            build(source, &Options { extensions, ..options }, None, options.emulate.is_none())?;
+        let program = build(source, &Options { extensions, ..options }, options.emulate.is_none())?;
         Ok([program.vertex.text, program.fragment.text].map(|text| text.replacen(VERSION, "", 1)))
     };
     texts(options.extensions)?;

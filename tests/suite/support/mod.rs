@@ -2,6 +2,7 @@
 
 pub mod board;
 pub mod desktop;
+pub mod random_shader;
 
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Output};

@@ -59,8 +59,8 @@ pub fn add_the_rest(list: &mut List) {
     uniforms::add(list);
     blending::add(list);
     depth::add(list);
-    stencil::add(list);
     variables::add(list);
+    stencil::add(list);
     textures::add(list);
     lookups::add(list);
     lookup_functions::add(list);

@@ -1,17 +1,21 @@
-//! What a small GPU's arithmetic does to a user's shader, and which declarations are to blame.
+//! Which declarations are to blame for what a profile does to one frame.
+
+use std::cmp::Ordering;
 
 use serde::Serialize;
 
+use super::drawing::{Drawing, Way};
+use super::{Depth, duration, is_spoiled, share_off};
 use crate::compare::{Tolerance, measure};
-use crate::glsl::{self, Declaration, Profile};
-use crate::player::gpu_for;
-use crate::settings::Precision;
-use crate::{Error, Gpu, Picture, Result, Settings, picture, render};
+use crate::glsl::{Declaration, Profile};
+use crate::{Picture, Result, picture};
 
 /// A pixel has changed if a channel is off by more than these levels, which rounding the colour
 /// alone never causes.
 pub const CHANGED: Tolerance = Tolerance { levels: [2; 3], ..Tolerance::EXACT };
 const MOST_CULPRITS: usize = 5;
+/// Each try takes a compilation, and the first declarations are the inputs, where most harm starts.
+const MOST_QUICK_TRIES: usize = 12;
 
 /// A picture, and how far it is from the one in 32-bit floats.
 #[derive(Clone, Debug, Serialize)]
@@ -33,18 +37,24 @@ pub struct Culprit {
     /// Its name, place and precision.
     #[serde(flatten)]
     pub declaration: Declaration,
+    #[serde(skip)]
+    pass: usize,
     /// Its line of the source.
     pub source: String,
+    /// Whether it spoils the picture alone.
+    pub spoils: bool,
     /// What it does alone.
     #[serde(flatten)]
     pub harm: Harm,
 }
 
-/// One shader under one profile.
+/// One frame under one profile.
 #[derive(Clone, Debug, Serialize)]
 pub struct Blame {
     /// The GPU that was emulated.
     pub profile: Profile,
+    /// The frame's time, in seconds.
+    pub time: f64,
     /// The picture in 32-bit floats.
     #[serde(skip)]
     pub exact: Picture,
@@ -59,49 +69,56 @@ pub struct Blame {
     pub culprits: Vec<Culprit>,
 }
 
-/// Draws a user's shader with and without the settings' emulation and, if the two differ, once
-/// more for each declaration. `progress` is told how many are done, and of how many.
-pub fn blame(gpu: &Gpu, settings: &Settings, progress: &dyn Fn(usize, usize)) -> Result<Blame> {
-    let (Some(file), Some(profile)) = (&settings.scene.shader, settings.emulate) else {
-        return Err(Error::Input("blame needs a shader file and a profile to emulate".into()));
-    };
-    let varied = |change: &dyn Fn(&mut Settings)| {
-        let mut settings = settings.clone();
-        change(&mut settings);
-        render(gpu, &settings)
-    };
-    let exact = varied(&|plain| (plain.emulate, plain.precision) = (None, Precision::High))?;
-    let harm_of = |change: &dyn Fn(&mut Settings)| -> Result<Harm> {
-        let picture = varied(change)?;
+/// Draws the frame with and without emulation and, if the two differ, once more for each declaration.
+pub fn blame(
+    drawing: &Drawing,
+    frame: u32,
+    depth: Depth,
+    progress: &dyn Fn(usize, usize),
+) -> Result<Blame> {
+    let (profile, mut exact) = (drawing.profile, drawing.once(&Way::Exact, frame, false)?);
+    let harm_of = |way: &Way| -> Result<Harm> {
+        let picture = drawing.once(way, frame, false)?;
         let distance = measure(&exact, &picture, &CHANGED)?;
         let (worst_level, mean_level) = (distance.worst_level, distance.mean_level);
         Ok(Harm { changed: distance.outliers, worst_level, mean_level, picture })
     };
-    let harm = harm_of(&|_| {})?;
-    let at_highp = profile.has_highp().then(|| harm_of(&|high| high.precision = Precision::High));
+    let mut harm = harm_of(&Way::AsWritten)?;
+    let at_highp = profile.has_highp().then(|| harm_of(&Way::AtHighp)).transpose()?;
 
-    let file = file.filled(&settings.values);
-    let (options, mut suspects) = (gpu_for(gpu, settings)?.shader_options(), Vec::new());
-    for (pass, source) in file.sources().enumerate() {
-        suspects.extend(
-            glsl::user(&source, &options)?.declarations.into_iter().map(|it| (pass, source, it)),
-        );
-    }
-    suspects.retain(|_| harm.changed > 0.0);
-    let mut culprits = Vec::new();
-    for (done, (pass, source, declaration)) in suspects.iter().enumerate() {
-        progress(done, suspects.len());
-        let scene = file.lowering_only(*pass, declaration).scene()?;
-        let harm = harm_of(&|alone| alone.scene = scene.clone())?;
+    let mut suspects = drawing.declarations()?;
+    suspects.truncate(match depth.tries_all {
+        _ if harm.changed == 0.0 => 0,
+        true => usize::MAX,
+        false => MOST_QUICK_TRIES,
+    });
+    let (count, mut culprits) = (suspects.len(), Vec::new());
+    for (done, (pass, declaration, source)) in suspects.into_iter().enumerate() {
+        progress(done, count);
+        let harm = harm_of(&Way::Only(pass, declaration.clone()))?;
+        let spoils = is_spoiled(share_off(&exact, &harm.picture));
         if harm.changed > 0.0 {
-            let source = source.line(&declaration.location);
-            culprits.push(Culprit { declaration: declaration.clone(), source, harm });
-            culprits.sort_by(|one, other| other.harm.changed.total_cmp(&one.harm.changed));
+            culprits.push(Culprit { declaration, pass, source, spoils, harm });
+            culprits.sort_by(|one, other| {
+                (other.spoils, other.harm.changed)
+                    .partial_cmp(&(one.spoils, one.harm.changed))
+                    .unwrap_or(Ordering::Equal)
+            });
             culprits.truncate(MOST_CULPRITS);
+        }
+        if spoils && !depth.tries_all {
+            break;
         }
     }
     let is_flat = picture::is_flat(&exact);
-    Ok(Blame { profile, is_flat, harm, at_highp: at_highp.transpose()?, culprits, exact })
+    if depth.keeps_pictures && drawing.has_strips() {
+        exact = drawing.once(&Way::Exact, frame, true)?;
+        harm.picture = drawing.once(&Way::AsWritten, frame, true)?;
+        for Culprit { declaration, pass, harm, .. } in &mut culprits {
+            harm.picture = drawing.once(&Way::Only(*pass, declaration.clone()), frame, true)?;
+        }
+    }
+    Ok(Blame { profile, time: drawing.time(frame), is_flat, harm, at_highp, culprits, exact })
 }
 
 impl Blame {
@@ -113,10 +130,7 @@ impl Blame {
                 " The picture is one flat colour, though: try --set or --time.".into()
             }
             _ if harm.changed == 0.0 => String::new(),
-            None => format!(
-                " highp cannot help, since {profile} has none: keep the numbers small, or work \
-                 them out in the vertex shader."
-            ),
+            None => format!(" highp cannot help, since {profile} has none."),
             Some(left) if left.changed == 0.0 => " With highp throughout, nothing changes.".into(),
             Some(left) => format!(
                 " With highp throughout, {left}: gl_FragCoord stays mediump, so pass the \
@@ -127,7 +141,7 @@ impl Blame {
             true => " No declaration does that alone.",
             false => "",
         };
-        format!("Under {profile}, {harm}.{together}{advice}")
+        format!("As written, under {profile} at {}, {harm}.{together}{advice}", duration(self.time))
     }
 }
 

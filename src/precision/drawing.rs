@@ -1,0 +1,146 @@
+//! Draws one shader in the ways that are compared.
+
+use std::ops::Range;
+
+use crate::demos::{Scrutiny, ShaderFile};
+use crate::glsl::{self, Declaration, Location, Options, Profile, UserProgram, UserSource};
+use crate::player::gpu_for;
+use crate::settings::{Path, Precision};
+use crate::{Error, Gpu, Picture, Player, Result, Settings};
+
+/// Of a picture with more pixels than this, only strips are drawn: 4 rows in every 64. Coordinates
+/// are then as large as on a full screen, at a sixteenth of its cost.
+const MOST_PIXELS: u64 = 1 << 19;
+const STRIP_ROWS: u32 = 4;
+const STRIP_PERIOD: usize = 64;
+
+pub enum Way {
+    /// In 32-bit floats.
+    Exact,
+    AsWritten,
+    Repaired,
+    /// In 32-bit floats, with the noise that replaces its hashes.
+    RepairedButExact,
+    /// As written, but with every declaration at highp.
+    AtHighp,
+    /// With only one declaration of one pass rounded.
+    Only(usize, Declaration),
+}
+
+pub struct Drawing {
+    gpu: Gpu,
+    /// As written, under the profile.
+    settings: Settings,
+    file: ShaderFile,
+    pub profile: Profile,
+    strips: Vec<Range<u32>>,
+}
+
+impl Drawing {
+    pub fn new(gpu: &Gpu, given: &Settings, profile: Profile) -> Result<Self> {
+        let file =
+            given.scene.shader.as_ref().ok_or(Error::Input("this is no shader file".into()))?;
+        let mut settings = given.clone();
+        (settings.emulate, settings.path) = (Some(profile), Path::Faithful);
+        let size = settings.pixels();
+        let starts = (STRIP_PERIOD as u32 / 2..size.height).step_by(STRIP_PERIOD);
+        let strips = starts.map(|start| start..size.height.min(start + STRIP_ROWS));
+        let strips = strips.filter(|_| size.area() > MOST_PIXELS).collect();
+        let (gpu, file) = (gpu.with_log(|_| {}), file.filled(&settings.values));
+        Ok(Self { gpu, settings, file, profile, strips })
+    }
+
+    /// Each pass, as the compiler prepares it under the profile.
+    fn programs(&self, is_repaired: bool) -> Result<Vec<UserProgram>> {
+        let gpu = gpu_for(&self.gpu, &self.settings)?;
+        let options = Options { repair: is_repaired.then(|| gpu.repair()), ..gpu.shader_options() };
+        let compile =
+            |source| Ok(glsl::user(&UserSource { guards_loops: true, ..source }, &options)?);
+        self.file.sources().map(compile).collect()
+    }
+
+    pub fn replaced_hashes(&self) -> Result<Vec<Location>> {
+        let repairs = self.programs(true)?.into_iter().filter_map(|program| program.repairs?.ok());
+        Ok(repairs.flat_map(|repairs| repairs.hashes).collect())
+    }
+
+    /// Those of the pass that is shown, by number.
+    pub fn guarded_loops(&self) -> Result<Vec<Location>> {
+        Ok(self.programs(false)?.pop().map_or(Vec::new(), |program| program.guarded))
+    }
+
+    /// Each with its pass and its line of the source.
+    pub fn declarations(&self) -> Result<Vec<(usize, Declaration, String)>> {
+        let mut all = Vec::new();
+        for (pass, (source, program)) in self.file.sources().zip(self.programs(false)?).enumerate()
+        {
+            all.extend(
+                program
+                    .declarations
+                    .into_iter()
+                    .map(|it| (pass, it.clone(), source.line(&it.location))),
+            );
+        }
+        Ok(all)
+    }
+
+    pub fn player(&self, way: &Way, is_whole: bool) -> Result<Player> {
+        let (mut gpu, mut settings) = (self.gpu.clone(), self.settings.clone());
+        let rows = if is_whole { Vec::new() } else { self.strips.clone() };
+        let mut scrutiny = Scrutiny { lowering_only: None, guards_loops: true, rows };
+        match way {
+            Way::AsWritten => {}
+            Way::Exact => (settings.emulate, settings.precision) = (None, Precision::High),
+            Way::Repaired => settings.path = Path::Fast,
+            Way::RepairedButExact => {
+                (settings.emulate, settings.precision, settings.path) =
+                    (None, Precision::High, Path::Fast);
+                let mut taken_for_halves = gpu.capabilities().clone();
+                taken_for_halves.measured_bits.highp = glsl::Format::Half.fraction_bits() as u8;
+                gpu = gpu.with_capabilities(taken_for_halves);
+            }
+            Way::AtHighp => settings.precision = Precision::High,
+            Way::Only(pass, declaration) => {
+                scrutiny.lowering_only = Some((*pass, declaration.clone()))
+            }
+        }
+        settings.scene = self.file.under(scrutiny).scene()?;
+        let mut player = Player::new(&gpu, &settings)?;
+        player.advance(settings.frames)?;
+        Ok(player)
+    }
+
+    pub fn has_strips(&self) -> bool {
+        !self.strips.is_empty()
+    }
+
+    /// The time of the frame that comes `frame` frames after the first that is drawn.
+    pub fn time(&self, frame: u32) -> f64 {
+        self.settings.time
+            + f64::from((self.settings.frames - 1).saturating_add(frame)) / self.settings.fps
+    }
+
+    /// That frame's strips, one under the other. Buffers carry on from the frame last drawn.
+    pub fn picture(&self, player: &mut Player, frame: u32) -> Result<Picture> {
+        let whole = self.whole_picture(player, frame)?;
+        let rows = self.strips.iter().cloned().flatten().rev().map(|row| whole.height() - 1 - row);
+        let rows = Vec::from_iter(rows);
+        if rows.is_empty() {
+            return Ok(whole);
+        }
+        Ok(Picture::from_fn(whole.width(), rows.len() as u32, |x, y| whole[(x, rows[y as usize])]))
+    }
+
+    fn whole_picture(&self, player: &mut Player, frame: u32) -> Result<Picture> {
+        if frame > 0 {
+            player.skip_to((self.settings.frames - 1).saturating_add(frame));
+            player.step();
+        }
+        player.picture()
+    }
+
+    pub fn once(&self, way: &Way, frame: u32, is_whole: bool) -> Result<Picture> {
+        let player = &mut self.player(way, is_whole)?;
+        if is_whole { self.whole_picture(player, frame) } else { self.picture(player, frame) }
+    }
+}
