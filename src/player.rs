@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use crate::demos::{Demo, Frame, NoiseFreeChecks, Reaction};
-use crate::gl::{Gpu, Target};
+use crate::gl::{Gpu, ScreenFormat, Target};
 use crate::settings::Change;
 use crate::{
     Button, Picture, Pointer, PointerEvent, Request, Result, Settings, Size, Texels, picture,
@@ -267,6 +267,14 @@ impl Player {
             self.demo.draw(&self.frame(self.frames_done - 1), &self.target);
         }
         &self.target
+    }
+
+    /// Displays the latest frame on the screen, with no copy, if the screen's format allows. Returns
+    /// whether it did. The target is left as it was.
+    pub(crate) fn draw_on_screen(&self, format: ScreenFormat) -> bool {
+        let screen = format.surface(self.target.size(), self.demo.needs_depth());
+        let screen = screen.filter(|_| self.frames_done > 0);
+        screen.inspect(|screen| self.demo.draw(&self.frame(self.frames_done - 1), screen)).is_some()
     }
 
     /// Displays the latest frame and waits for it. WebGL's `finish` need not wait; a read must.

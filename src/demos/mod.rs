@@ -21,7 +21,7 @@ pub use setup::{Path, Precision};
 pub(crate) use shader::Scrutiny;
 pub use shader::{ShaderFile, ShaderRequest, Standalone};
 
-use crate::gl::{Gpu, Target, Texture};
+use crate::gl::{Gpu, Surface, Texture};
 use crate::parameter::Parameter;
 use crate::pointer::Gesture;
 use crate::{Error, Picture, Pointer, Result, Texels};
@@ -51,7 +51,7 @@ pub(crate) trait Demo {
     fn step(&mut self, _frame: &Frame) {}
 
     /// Displays the frame that was last stepped.
-    fn draw(&self, frame: &Frame, target: &Target);
+    fn draw(&self, frame: &Frame, target: &Surface);
 
     fn needs_depth(&self) -> bool {
         false

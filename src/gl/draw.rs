@@ -2,7 +2,7 @@
 
 use glow::HasContext;
 
-use super::{Mesh, Program, Target, Uniform};
+use super::{Mesh, Program, Surface, Uniform};
 use crate::Size;
 
 /// The most work in one job, in texture fetches. A Mali-400 makes about 250 million a second, and
@@ -21,47 +21,35 @@ pub enum LoadOp {
     Clear([f32; 4]),
 }
 
+/// The bottom left and the size of a rectangle of pixels.
+pub type Part = ((u32, u32), Size);
+
 /// How to draw. The depth test is on where the target has a depth buffer.
 #[derive(Clone, Copy, Default)]
 pub struct Draw {
     pub load: LoadOp,
     /// The only channel to clear and write, from 0 for red.
     pub only_channel: Option<usize>,
-    /// The only pixels to draw: their bottom left, and their size. A clear still takes all.
-    pub only_part: Option<((u32, u32), Size)>,
-}
-
-/// A target, or the window.
-#[derive(Clone, Copy)]
-pub(super) struct Surface {
-    pub framebuffer: Option<glow::Framebuffer>,
-    pub size: Size,
-    pub has_depth: bool,
-}
-
-impl From<&Target> for Surface {
-    fn from(target: &Target) -> Self {
-        let framebuffer = Some(target.framebuffer);
-        Self { framebuffer, size: target.size(), has_depth: target.has_depth() }
-    }
+    /// The only pixels to draw. A clear still takes all.
+    pub only_part: Option<Part>,
 }
 
 impl Program {
     /// Draws a mesh that covers `target`. A failure shows at the next read-back or check.
-    pub fn draw(&self, mesh: &Mesh, target: &Target, uniforms: &[Uniform]) {
+    pub fn draw(&self, mesh: &Mesh, target: &Surface, uniforms: &[Uniform]) {
         self.draw_with(Draw::default(), mesh, target, uniforms);
     }
 
-    pub fn draw_with(&self, how: Draw, mesh: &Mesh, target: &Target, uniforms: &[Uniform]) {
+    pub fn draw_with(&self, how: Draw, mesh: &Mesh, target: &Surface, uniforms: &[Uniform]) {
         if let Some(trial) = self.trial.take()
             && let Err(error) = trial.run(self, mesh, uniforms)
         {
             self.gpu.driver.fail(error);
         }
-        self.issue(how, mesh, target.into(), uniforms);
+        self.issue(how, mesh, target, uniforms);
     }
 
-    pub(super) fn issue(&self, how: Draw, mesh: &Mesh, surface: Surface, uniforms: &[Uniform]) {
+    pub(super) fn issue(&self, how: Draw, mesh: &Mesh, surface: &Surface, uniforms: &[Uniform]) {
         let gl = self.gpu.driver.gl();
         let _waiting = self.gpu.activity().wait();
         let identity = &self.gpu.capabilities.identity;
@@ -95,7 +83,11 @@ impl Program {
             gl.color_mask(red, green, blue, alpha);
             if let Some([red, green, blue, alpha]) = clear {
                 gl.clear_color(red, green, blue, alpha);
-                gl.clear(glow::COLOR_BUFFER_BIT | glow::DEPTH_BUFFER_BIT);
+                // A screen may have a depth buffer that this draw has no use for.
+                let clears_depth = surface.has_depth || identity.may_tile();
+                gl.clear(
+                    glow::COLOR_BUFFER_BIT | if clears_depth { glow::DEPTH_BUFFER_BIT } else { 0 },
+                );
             }
         }
         self.bind(uniforms);

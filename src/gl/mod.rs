@@ -19,6 +19,7 @@ pub mod script;
 #[cfg(test)]
 mod shader_tests;
 mod sources;
+mod surface;
 mod target;
 mod texture;
 mod trial;
@@ -26,7 +27,7 @@ mod trial;
 pub use blit::Blit;
 pub use capabilities::{Capabilities, Identity, PerPrecision};
 pub use cube::CubeMap;
-pub use draw::{Draw, LoadOp};
+pub use draw::{Draw, LoadOp, Part};
 pub use format::Format;
 #[cfg(target_arch = "wasm32")]
 pub use gpu::AlwaysCurrent;
@@ -35,6 +36,7 @@ pub use gpu::Context;
 pub use gpu::Gpu;
 pub use mesh::Mesh;
 pub use program::{Program, ProgramDescriptor, Uniform};
+pub use surface::{ScreenFormat, Surface};
 pub use target::{PingPong, Target};
 pub use texture::Texture;
 

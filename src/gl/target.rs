@@ -2,12 +2,12 @@
 
 use glow::{FRAMEBUFFER, HasContext, PixelPackData, RENDERBUFFER};
 
-use super::{Format, Gpu, Mesh, Program, ProgramDescriptor, Texture, Uniform};
+use super::{Format, Gpu, Mesh, Program, ProgramDescriptor, Surface, Texture, Uniform};
 use crate::{Grid, Result, Size, Texels};
 
 pub struct Target {
     texture: Texture,
-    pub(super) framebuffer: glow::Framebuffer,
+    surface: Surface,
     depth: Option<glow::Renderbuffer>,
 }
 
@@ -22,7 +22,7 @@ impl Target {
         let target = Self::around(Texture::allocate(gpu, size, format, None)?)?;
         let gl = gpu.driver.gl();
         unsafe {
-            gl.bind_framebuffer(FRAMEBUFFER, Some(target.framebuffer));
+            gl.bind_framebuffer(FRAMEBUFFER, target.framebuffer);
             gl.disable(glow::SCISSOR_TEST);
             gl.color_mask(true, true, true, true);
             gl.clear_color(0.0, 0.0, 0.0, 0.0);
@@ -57,7 +57,9 @@ impl Target {
             gl.bind_framebuffer(FRAMEBUFFER, Some(framebuffer));
             gl.framebuffer_texture_2d(FRAMEBUFFER, point, glow::TEXTURE_2D, name, 0);
         }
-        Self { texture, framebuffer, depth: None }.complete()
+        let surface =
+            Surface { framebuffer: Some(framebuffer), size: texture.size(), has_depth: false };
+        Self { texture, surface, depth: None }.complete()
     }
 
     /// Adds a depth buffer, of the 16 bits that ES 2.0 promises.
@@ -66,11 +68,12 @@ impl Target {
         let gl = driver.gl();
         self.depth =
             Some(unsafe { gl.create_renderbuffer() }.map_err(|cause| driver.refusal(cause))?);
+        self.surface.has_depth = true;
         let (width, height) = (self.size().width as i32, self.size().height as i32);
         unsafe {
             gl.bind_renderbuffer(RENDERBUFFER, self.depth);
             gl.renderbuffer_storage(RENDERBUFFER, glow::DEPTH_COMPONENT16, width, height);
-            gl.bind_framebuffer(FRAMEBUFFER, Some(self.framebuffer));
+            gl.bind_framebuffer(FRAMEBUFFER, self.framebuffer);
             gl.framebuffer_renderbuffer(
                 FRAMEBUFFER,
                 glow::DEPTH_ATTACHMENT,
@@ -92,16 +95,14 @@ impl Target {
         }
     }
 
-    pub fn size(&self) -> Size {
-        self.texture.size()
-    }
-
     pub fn texture(&self) -> &Texture {
         &self.texture
     }
 
-    pub(super) fn has_depth(&self) -> bool {
-        self.depth.is_some()
+    /// For a library that draws by itself.
+    #[cfg(feature = "panel")]
+    pub fn bind(&self) {
+        unsafe { self.texture.driver.gl().bind_framebuffer(FRAMEBUFFER, self.framebuffer) }
     }
 
     /// All texels. Fails if any call since the last check did.
@@ -123,10 +124,18 @@ impl Target {
         let gl = self.texture.driver.gl();
         let _waiting = self.texture.driver.activity.wait();
         unsafe {
-            gl.bind_framebuffer(FRAMEBUFFER, Some(self.framebuffer));
+            gl.bind_framebuffer(FRAMEBUFFER, self.framebuffer);
             gl.read_pixels(x, y, width, height, glow::RGBA, glow::UNSIGNED_BYTE, bytes);
         }
         self.texture.driver.check()
+    }
+}
+
+impl std::ops::Deref for Target {
+    type Target = Surface;
+
+    fn deref(&self) -> &Surface {
+        &self.surface
     }
 }
 
@@ -134,7 +143,7 @@ impl Drop for Target {
     fn drop(&mut self) {
         let gl = self.texture.driver.gl();
         unsafe {
-            gl.delete_framebuffer(self.framebuffer);
+            self.framebuffer.into_iter().for_each(|name| gl.delete_framebuffer(name));
             if let Some(depth) = self.depth {
                 gl.delete_renderbuffer(depth);
             }

@@ -40,7 +40,7 @@ impl Trial {
         let Some((target, witness)) = &self.tools else { return Ok(()) };
         let leaves_a_mark = |program: &Program| {
             let how = Draw { load: LoadOp::Load, ..Draw::default() };
-            program.issue(how, mesh, target.into(), uniforms);
+            program.issue(how, mesh, target, uniforms);
             target.read().map(|texels| texels != untouched())
         };
         if !leaves_a_mark(program)? && leaves_a_mark(witness)? {

@@ -101,6 +101,11 @@ pub fn least_config(surfaces: ConfigSurfaceTypes) -> ConfigTemplateBuilder {
         .with_stencil_size(0)
 }
 
+/// Least for the 16 bits of depth that let the mesh be drawn straight to a screen.
+pub fn depth_rank(config: &Config) -> (bool, u8, u8) {
+    (config.depth_size() < 16, config.depth_size(), config.stencil_size())
+}
+
 /// ES 2.0 or else, on macOS and Windows, a desktop context that takes ES shaders.
 pub fn create(
     config: &Config,

@@ -17,7 +17,7 @@ use self::governor::Governor;
 use self::pace::Pace;
 use self::wipe::Wipe;
 use crate::compare::Case;
-use crate::gl::{Blit, Draw, Sampling};
+use crate::gl::{Blit, Draw, Sampling, ScreenFormat};
 use crate::glsl::{Filter, Floats};
 use crate::parameter::no_files;
 use crate::settings::STEPS_PER_SECOND;
@@ -79,6 +79,7 @@ impl Default for Host {
 pub struct Playback {
     player: Player,
     blit: Blit,
+    screen: ScreenFormat,
     gpu: Gpu,
     host: Host,
     options: Options,
@@ -124,6 +125,7 @@ impl Playback {
         let playback = Self {
             player,
             blit: Blit::new(&gpu.with_floats(Floats::High))?,
+            screen: ScreenFormat::of(gpu),
             gpu: gpu.clone(),
             host,
             options,
@@ -221,9 +223,15 @@ impl Playback {
     /// Takes the steps that are due at `now`, and draws the picture over the default framebuffer.
     /// Returns whether that is a new picture.
     pub fn draw(&mut self, now: f64, refresh_rate: f64) -> Result<bool> {
+        let before = self.player.frames_done();
         self.update(now, refresh_rate)?;
         let is_new = !self.player.is_drawn() && self.wipe.is_none();
-        self.present();
+        // A frame that is shown once goes straight to the screen. One that stays is kept in a texture.
+        let is_passing = self.is_running() && self.player.frames_done() != before;
+        let fills = self.magnification == 1.0 && self.settings().pixels() == self.viewport.pixels;
+        if !(is_passing && fills && self.player.draw_on_screen(self.screen)) {
+            self.present();
+        }
         Ok(is_new)
     }
 

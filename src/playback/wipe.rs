@@ -2,7 +2,7 @@
 
 use super::Viewport;
 use crate::compare::{Case, Tolerance, cases, measure};
-use crate::gl::{Blit, Draw, LoadOp, Sampling, Texture};
+use crate::gl::{Blit, Draw, LoadOp, Part, Sampling, Texture};
 use crate::glsl::Filter;
 use crate::{Gpu, Grid, Picture, Request, Result, Settings, Size, picture, render};
 
@@ -53,8 +53,8 @@ impl Wipe {
         })
     }
 
-    /// The bottom left and the size of the pictures: in the middle, and sharp if they fit.
-    fn place(&self, screen: Size) -> ((u32, u32), Size) {
+    /// Where the pictures go: in the middle, and sharp if they fit.
+    fn place(&self, screen: Size) -> Part {
         let size = self.ours.size();
         let room = (f64::from(screen.width) / f64::from(size.width))
             .min(f64::from(screen.height) / f64::from(size.height));

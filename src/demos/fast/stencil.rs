@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::gl::{Draw, Gpu, LoadOp, Mesh, Program, ProgramDescriptor, Target, Uniform};
+use crate::gl::{Draw, Gpu, LoadOp, Mesh, Part, Program, ProgramDescriptor, Surface, Uniform};
 use crate::{Result, Size};
 
 /// ES 2.0 promises eight varying vectors, and each holds two coordinate pairs.
@@ -66,8 +66,10 @@ impl Stencil {
         })
     }
 
-    pub fn draw(&self, target: &Target, uniforms: &[Uniform]) {
-        let how = Draw { load: self.load, ..Draw::default() };
+    /// With `only_part`, the rest of the target is kept.
+    pub fn draw(&self, target: &Surface, only_part: Option<Part>, uniforms: &[Uniform]) {
+        let load = if only_part.is_some() { LoadOp::Load } else { self.load };
+        let how = Draw { load, only_part, ..Draw::default() };
         self.program.draw_with(how, &self.mesh, target, uniforms);
     }
 }

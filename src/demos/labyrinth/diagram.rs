@@ -3,7 +3,7 @@
 
 use super::{COEFF, ORIGINAL, RAD1};
 use crate::demos::{Demo, Frame, Scene, Setup};
-use crate::gl::{Draw, Gpu, LoadOp, Mesh, Program, ProgramDescriptor, Target};
+use crate::gl::{Draw, Gpu, LoadOp, Mesh, Program, ProgramDescriptor, Surface};
 use crate::{Result, Size};
 
 const SIZE: Size = Size::new(ORIGINAL.size.width, 200);
@@ -59,7 +59,7 @@ impl Diagram {
 }
 
 impl Demo for Diagram {
-    fn draw(&self, frame: &Frame, target: &Target) {
+    fn draw(&self, frame: &Frame, target: &Surface) {
         // The notebook counts its frames from 1.
         let stage = frame.index.wrapping_add(1) / FRAMES_A_STAGE % STAGES;
         let how = Draw { load: LoadOp::Clear([0.0, 0.0, 0.0, 1.0]), ..Draw::default() };

@@ -4,7 +4,9 @@ use super::plan::Growth;
 use super::world::World;
 use super::{COEFF, Cells, NOISE, RAD1, RAD2};
 use crate::demos::{Frame, Setup, require_wide_floats};
-use crate::gl::{Blit, Gpu, Mesh, PingPong, Program, ProgramDescriptor, Target, Texture, Uniform};
+use crate::gl::{
+    Blit, Gpu, Mesh, PingPong, Program, ProgramDescriptor, Surface, Target, Texture, Uniform,
+};
 use crate::{Grid, Result, Texels};
 
 pub struct Faithful {
@@ -84,7 +86,7 @@ impl Cells for Faithful {
         self.is_drawn = true;
     }
 
-    fn show(&self, world: &World, target: &Target) {
+    fn show(&self, world: &World, target: &Surface) {
         let crop = world.crop(target.size());
         if world.plan.growth == Growth::None && self.is_drawn {
             let sides = world.canvas().floats();

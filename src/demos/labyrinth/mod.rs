@@ -15,7 +15,7 @@ use self::plan::{Growth, PLANS, Plan};
 use self::world::World;
 use super::scene::Original;
 use super::{Demo, Frame, NoiseFreeChecks, NoiseSource, Path, Scene, Setup, check_state_size};
-use crate::gl::{Gpu, Target};
+use crate::gl::{Gpu, Surface};
 use crate::parameter::{Change, FileKind, Kind, Parameter, Value};
 use crate::tolerance::{Tolerance, Tolerances};
 use crate::{Result, Size, Texels};
@@ -77,7 +77,7 @@ pub fn scenes() -> Vec<Scene> {
 /// What differs between the paths.
 trait Cells {
     fn step(&mut self, world: &World, frame: &Frame);
-    fn show(&self, world: &World, target: &Target);
+    fn show(&self, world: &World, target: &Surface);
     /// A texel a cell.
     fn state(&self) -> Result<Texels>;
     fn restore(&mut self, state: &Texels);
@@ -104,7 +104,7 @@ impl Demo for Labyrinth {
         self.cells.step(&self.world, frame);
     }
 
-    fn draw(&self, _: &Frame, target: &Target) {
+    fn draw(&self, _: &Frame, target: &Surface) {
         self.cells.show(&self.world, target);
     }
 

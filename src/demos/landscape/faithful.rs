@@ -2,7 +2,7 @@
 
 use super::{Octaves, Subject, lattice};
 use crate::demos::{Demo, Frame, NoiseSource, require_wide_floats};
-use crate::gl::{Gpu, Mesh, Program, ProgramDescriptor, Target, Texture};
+use crate::gl::{Gpu, Mesh, Program, ProgramDescriptor, Surface, Texture};
 use crate::{Result, Size};
 
 pub fn files(subject: Subject) -> &'static [&'static str; 1] {
@@ -52,7 +52,7 @@ impl Faithful {
 }
 
 impl Demo for Faithful {
-    fn draw(&self, _: &Frame, target: &Target) {
+    fn draw(&self, _: &Frame, target: &Surface) {
         self.program.draw(
             &self.rectangle,
             target,

@@ -2,7 +2,7 @@
 
 use super::{Cells, Look, VFRACT, brush, rule};
 use crate::demos::Setup;
-use crate::gl::{Blit, Gpu, Mesh, PingPong, Program, ProgramDescriptor, Target, Texture};
+use crate::gl::{Blit, Gpu, Mesh, PingPong, Program, ProgramDescriptor, Surface, Texture};
 use crate::glsl::Precision;
 use crate::{Result, Texels};
 
@@ -63,7 +63,7 @@ impl Cells for Faithful {
         self.cells.advance(|cells, next| self.step.draw(&self.rectangle, next, &[cells.into()]));
     }
 
-    fn show(&self, picture: Option<&Texture>, target: &Target) {
+    fn show(&self, picture: Option<&Texture>, target: &Surface) {
         let cells = self.cells.current().texture();
         match &self.display {
             Display::Raw(blit) => blit.copy(cells, target),

@@ -17,7 +17,7 @@ use self::start::{DENSITY, START};
 use self::view::{SMOOTH, View, ZOOM};
 use super::scene::Original;
 use super::{Demo, Frame, Path, Reaction, Scene, Setup, check_state_size};
-use crate::gl::{Gpu, Target, Texture};
+use crate::gl::{Gpu, Surface, Target, Texture};
 use crate::glsl::Precision;
 use crate::parameter::{Change, Kind, Parameter, Value};
 use crate::pointer::Gesture;
@@ -88,7 +88,7 @@ pub fn scenes() -> Vec<Scene> {
 trait Cells {
     fn step(&mut self);
     /// A pixel a cell. `picture` is what lies under the cover, for the look that has one.
-    fn show(&self, picture: Option<&Texture>, target: &Target);
+    fn show(&self, picture: Option<&Texture>, target: &Surface);
     fn state(&self) -> Result<Texels>;
     fn restore(&mut self, state: &Texels);
     /// Makes these cells newly born.
@@ -129,7 +129,7 @@ impl Demo for Life {
         self.cells.step();
     }
 
-    fn draw(&self, frame: &Frame, target: &Target) {
+    fn draw(&self, frame: &Frame, target: &Surface) {
         let picture = self.picture.as_ref().map(Target::texture);
         self.view.draw(frame, target, |canvas| self.cells.show(picture, canvas));
     }

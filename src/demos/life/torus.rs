@@ -5,7 +5,7 @@ use std::f32::consts::TAU;
 use glam::{Mat3, Vec3};
 
 use crate::demos::Frame;
-use crate::gl::{Draw, Gpu, LoadOp, Mesh, Program, ProgramDescriptor, Target, Texture};
+use crate::gl::{Draw, Gpu, LoadOp, Mesh, Program, ProgramDescriptor, Surface, Texture};
 use crate::{Result, Size};
 
 pub const SHADERS: [&str; 2] = ["life/torus.vert", "life/torus.frag"];
@@ -38,7 +38,7 @@ impl Torus {
         Ok(Self { program: Program::new(gpu, &descriptor)?, mesh: mesh(gpu)? })
     }
 
-    pub fn draw(&self, frame: &Frame, canvas: &Texture, target: &Target) {
+    pub fn draw(&self, frame: &Frame, canvas: &Texture, target: &Surface) {
         let how = Draw { load: LoadOp::Clear(BACKGROUND), ..Draw::default() };
         self.program.draw_with(how, &self.mesh, target, &[turn(frame).into(), canvas.into()]);
     }

@@ -2,7 +2,7 @@
 
 use super::torus::{self, Torus};
 use crate::demos::{Frame, Setup};
-use crate::gl::{Blit, Filter, Gpu, Sampling, Target};
+use crate::gl::{Blit, Filter, Gpu, Sampling, Surface, Target};
 use crate::parameter::{Change, Kind, Parameter, Value};
 use crate::{Result, Size};
 
@@ -57,7 +57,7 @@ impl View {
     }
 
     /// `show` draws the cells, a pixel each.
-    pub fn draw(&self, frame: &Frame, target: &Target, show: impl FnOnce(&Target)) {
+    pub fn draw(&self, frame: &Frame, target: &Surface, show: impl FnOnce(&Surface)) {
         match self {
             Self::Whole => show(target),
             Self::Magnified { canvas, blit, part } => {

@@ -2,7 +2,7 @@
 
 use super::time_in_period;
 use crate::demos::{Demo, Frame};
-use crate::gl::{Gpu, Mesh, Program, ProgramDescriptor, Target};
+use crate::gl::{Gpu, Mesh, Program, ProgramDescriptor, Surface};
 use crate::{Result, Size};
 
 pub const SHADER: &str = "origami/origami.frag";
@@ -25,7 +25,7 @@ impl Faithful {
 }
 
 impl Demo for Faithful {
-    fn draw(&self, frame: &Frame, target: &Target) {
+    fn draw(&self, frame: &Frame, target: &Surface) {
         self.program.draw(&self.rectangle, target, &[(time_in_period(frame) as f32).into()]);
     }
 }

@@ -7,7 +7,7 @@ use super::sheet::{SIDE, Triangle, square};
 use super::{Pass, Sheet};
 use crate::Result;
 use crate::demos::Frame;
-use crate::gl::{Gpu, Mesh, Program, ProgramDescriptor, Target};
+use crate::gl::{Gpu, Mesh, Program, ProgramDescriptor, Surface};
 
 pub const SHADERS: [&str; 2] = ["perlin_mesh/mesh.vert", "perlin_mesh/mesh.frag"];
 
@@ -33,7 +33,7 @@ impl Sheet for Faithful {
         true
     }
 
-    fn draw(&self, camera: &Camera, frame: &Frame, passes: &[Pass], target: &Target) {
+    fn draw(&self, camera: &Camera, frame: &Frame, passes: &[Pass], target: &Surface) {
         for &Pass { how, jitter: [x, y] } in passes {
             let adjustment = Mat4::from_mat3_translation(camera.adjustment, Vec3::new(x, y, 0.0));
             let uniforms = [camera.angle(frame).into(), adjustment.into()];

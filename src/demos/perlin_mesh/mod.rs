@@ -9,7 +9,7 @@ mod sheet;
 use self::camera::{Camera, TILT, TURN, ZOOM};
 use super::scene::Original;
 use super::{Demo, Frame, Path, Reaction, Scene, Setup};
-use crate::gl::{Draw, Gpu, LoadOp, Mesh, Program, ProgramDescriptor, Target};
+use crate::gl::{Draw, Gpu, LoadOp, Mesh, Program, ProgramDescriptor, Surface, Target};
 use crate::parameter::{Change, Kind, Parameter, Value};
 use crate::pointer::Gesture;
 use crate::tolerance::{Tolerance, Tolerances};
@@ -50,7 +50,7 @@ pub fn scenes() -> Vec<Scene> {
 /// What differs between the paths.
 trait Sheet {
     fn needs_depth(&self) -> bool;
-    fn draw(&self, camera: &Camera, frame: &Frame, passes: &[Pass], target: &Target);
+    fn draw(&self, camera: &Camera, frame: &Frame, passes: &[Pass], target: &Surface);
 }
 
 /// One drawing of the sheet.
@@ -96,7 +96,7 @@ impl PerlinMesh {
 }
 
 impl Demo for PerlinMesh {
-    fn draw(&self, frame: &Frame, target: &Target) {
+    fn draw(&self, frame: &Frame, target: &Surface) {
         let [width, height] = target.size().floats();
         let pass = |only_channel, [x, y]: [f32; 2]| Pass {
             how: Draw { load: WHITE, only_channel, ..Draw::default() },

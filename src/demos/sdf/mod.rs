@@ -6,7 +6,7 @@ pub(super) mod lessons;
 
 use super::scene::Original;
 use super::{Demo, Frame, Path, Scene, Setup};
-use crate::gl::{Gpu, Mesh, Program, Target};
+use crate::gl::{Gpu, Mesh, Program, Surface};
 use crate::parameter::{Change, Kind, Parameter, Value, Values};
 use crate::tolerance::{Tolerance, Tolerances};
 use crate::{Result, Size};
@@ -79,7 +79,7 @@ impl Sdf {
 }
 
 impl Demo for Sdf {
-    fn draw(&self, _: &Frame, target: &Target) {
+    fn draw(&self, _: &Frame, target: &Surface) {
         self.program.draw(&self.rectangle, target, &[self.offset.into()]);
     }
 

@@ -27,7 +27,7 @@ use self::pass::{Draft, Pass};
 use self::patterns::Pattern;
 use self::textures::Live;
 use super::{Demo, Frame, Setup, check_state_size};
-use crate::gl::{Blit, Filter, Format, Gpu, PingPong, Sampling, Target, Texture};
+use crate::gl::{Blit, Filter, Format, Gpu, PingPong, Sampling, Surface, Target, Texture};
 use crate::glsl::Floats;
 use crate::parameter::{Parameter, Value};
 use crate::{Pointer, Result, Size, Texels};
@@ -81,7 +81,8 @@ impl Shader {
         // Many drivers compile at the first draw, so only this shows that the shaders are good.
         let first = Frame { index: 0, time: setup.time, pointer: Pointer::default() };
         for (index, &(_, format)) in shapes.iter().enumerate() {
-            shader.draw_pass(index, &first, &Target::cleared(gpu, Size::new(1, 1), format)?);
+            let target = Target::cleared(gpu, Size::new(1, 1), format)?;
+            shader.draw_pass(index, &first, &target);
             gpu.finish()?;
         }
         Ok(shader)
@@ -104,7 +105,7 @@ impl Shader {
         self.buffers.0.last()?.as_ref()
     }
 
-    fn draw_pass(&self, reader: usize, frame: &Frame, target: &Target) {
+    fn draw_pass(&self, reader: usize, frame: &Frame, target: &Surface) {
         let live = Live {
             buffers: &self.buffers,
             keyboard: self.keyboard.as_ref(),
@@ -142,7 +143,7 @@ impl Demo for Shader {
         self.has_frame = true;
     }
 
-    fn draw(&self, frame: &Frame, target: &Target) {
+    fn draw(&self, frame: &Frame, target: &Surface) {
         match self.picture().filter(|_| self.has_frame) {
             Some(buffer) => {
                 buffer.current().texture().set_sampling(Sampling::default());

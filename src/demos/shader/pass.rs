@@ -9,7 +9,7 @@ use super::parameters::{self, Corners};
 use super::textures::{self, Live, Plan, Slot};
 use super::{ShaderFile, advice};
 use crate::demos::{Frame, Path, Setup};
-use crate::gl::{self, Draw, Format, Gpu, LoadOp, Mesh, Program, ProgramDescriptor, Target};
+use crate::gl::{self, Draw, Format, Gpu, LoadOp, Mesh, Program, ProgramDescriptor, Surface};
 use crate::glsl::{self, Attribute, AttributeRole, Options, Sampler, UserProgram, UserSource};
 use crate::{Error, Result, Size};
 
@@ -156,7 +156,7 @@ fn link(
 }
 
 impl Pass {
-    pub fn draw(&self, frame: &Frame, live: &Live, target: &Target) {
+    pub fn draw(&self, frame: &Frame, live: &Live, target: &Surface) {
         let numbers = self.feeds.numbers(frame);
         let numeric = self
             .feeds

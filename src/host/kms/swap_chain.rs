@@ -54,7 +54,8 @@ impl SwapChain {
         .map_err(refusal)?;
         let fitting =
             configs.filter(|Config::Egl(config)| config.native_visual() == gbm::FORMAT as u32);
-        let config = fitting.min_by_key(|config| (config.num_samples(), config.depth_size()));
+        let config =
+            fitting.min_by_key(|config| (config.num_samples(), context::depth_rank(config)));
         let config = config.ok_or_else(|| no_context(&"it has no configuration for XRGB8888"))?;
         let window = GbmWindowHandle::new(surface.surface).into();
         let [width, height] =

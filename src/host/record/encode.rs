@@ -4,12 +4,9 @@ use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::Path;
 
 use super::sequence::Sequence;
-use super::{Frames, Plan, yuv};
+use super::{Frames, Plan, palette, yuv};
 use crate::host::files::Output;
 use crate::{Error, Result, Size, picture};
-
-/// From 1 to 30: a GIF's palette is fitted to one pixel in this many.
-const PALETTE_SAMPLING: i32 = 10;
 
 /// A place that a film can be written to.
 pub struct Destination(Place);
@@ -93,8 +90,8 @@ fn gif(file: impl Write, frames: Frames, size: Size, plan: &Plan) -> io::Result<
         gif::Encoder::new(BufWriter::new(file), width, height, &[]).map_err(io::Error::other)?;
     encoder.set_repeat(gif::Repeat::Infinite).map_err(io::Error::other)?;
     frames.each(|number, texels| {
-        let picture = picture::from_texels(texels);
-        let mut frame = gif::Frame::from_rgb_speed(width, height, &picture, PALETTE_SAMPLING);
+        let (palette, indices) = palette::indexed(texels);
+        let mut frame = gif::Frame::from_palette_pixels(width, height, indices, palette, None);
         frame.delay = plan.gif_delay(number);
         encoder.write_frame(&frame).map_err(io::Error::other)
     })?;

@@ -1,6 +1,7 @@
 //! Records a scene's frames: this thread draws while another encodes.
 
 mod encode;
+mod palette;
 mod plan;
 mod sequence;
 mod yuv;

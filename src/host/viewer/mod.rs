@@ -3,12 +3,15 @@
 
 #[cfg_attr(not(feature = "panel"), path = "panel/absent.rs")]
 mod panel;
+mod room;
 mod touch;
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use self::panel::Panel;
+use self::room::picture_in;
+pub use self::room::with_room_for_panel;
 use self::touch::Fingers;
 pub use self::touch::Phase;
 use super::files::{self, Output};
@@ -26,17 +29,7 @@ const EDIT_SETTLES: Duration = Duration::from_millis(60);
 
 /// A window that has been asked to change its size has done so by then, or never will.
 const RESIZING_TAKES: Duration = Duration::from_secs(1);
-/// In points: the panel's width beside a picture, and the narrowest picture that it leaves room for.
-const PANEL_WIDTH: f64 = 300.0;
-const LEAST_PICTURE: f64 = 512.0;
-
 pub const HELP: &str = "H shows the keys, and Esc quits";
-
-/// The points by which a window must be wider than its picture, for the panel to lie beside that.
-pub fn room_for_panel(picture_width: f64, options: &ShowOptions) -> f64 {
-    let is_shown = cfg!(feature = "panel") && !options.panel_hidden;
-    if is_shown && picture_width >= LEAST_PICTURE { PANEL_WIDTH } else { 0.0 }
-}
 
 pub fn can_draw_panel(gpu: &Gpu) -> bool {
     Panel::check(gpu).is_ok()
@@ -115,6 +108,8 @@ pub struct Viewer {
 pub struct Status<'a> {
     pub playback: &'a Playback,
     pub frame_seconds: f64,
+    /// Whether nothing has happened since the last redraw, but that a scene has played on.
+    pub only_plays: bool,
     /// In points, where the panel has the right of the screen to itself.
     pub beside: Option<f32>,
     pub is_hidden: bool,
@@ -231,7 +226,7 @@ impl Viewer {
         self.gpu.check()?;
         let viewport = self.viewport;
         if let Some(panel) = self.shown_panel() {
-            panel.paint(viewport);
+            panel.paint(viewport)?;
         }
         swap()?;
         if is_new {
@@ -346,12 +341,7 @@ impl Viewer {
     /// For a window that can change its size, once the panel has come or gone: the size at which the
     /// picture keeps its own. The picture then waits for that.
     pub fn keep_picture(&mut self) -> Option<Size> {
-        let Viewport { pixels, scale } = self.picture;
-        let room = self
-            .panel
-            .as_ref()
-            .map_or(0.0, |_| room_for_panel(f64::from(pixels.width) / scale, &self.options));
-        let wanted = Size::new(pixels.width + (room * scale).round() as u32, pixels.height);
+        let wanted = with_room_for_panel(self.picture, self.panel.is_some(), &self.options);
         self.refit_at =
             Some(Instant::now() + RESIZING_TAKES).filter(|_| wanted != self.viewport.pixels);
         self.refit_at.map(|_| wanted)
@@ -396,6 +386,7 @@ impl Viewer {
         let status = Status {
             playback: &self.playback,
             frame_seconds: self.frame_seconds,
+            only_plays: self.playback.is_running() && !self.is_stale,
             beside: (self.picture != self.viewport)
                 .then(|| (f64::from(self.picture.pixels.width) / self.viewport.scale) as f32),
             is_hidden: self.options.panel_hidden,
@@ -406,16 +397,5 @@ impl Viewer {
         let is_shown = self.is_panel_shown();
         let panel = self.panel.as_mut().filter(|_| is_shown);
         panel.map(|panel| panel.lay_out(self.viewport, &status)).unwrap_or_default()
-    }
-}
-
-/// All of `viewport`, less the panel's part where there is room for both.
-fn picture_in(viewport: Viewport, has_panel: bool, options: &ShowOptions) -> Viewport {
-    let Viewport { pixels, scale } = viewport;
-    let left = pixels.width.saturating_sub((PANEL_WIDTH * scale).round() as u32);
-    let is_beside = has_panel && room_for_panel(f64::from(left) / scale, options) > 0.0;
-    Viewport {
-        pixels: Size::new(if is_beside { left } else { pixels.width }, pixels.height),
-        scale,
     }
 }

@@ -17,7 +17,6 @@ fn open(canvas: &HtmlCanvasElement) -> Result<Gpu> {
     let wanted = WebGlContextAttributes::new();
     wanted.set_alpha(false);
     wanted.set_antialias(false);
-    wanted.set_depth(false);
     let context = canvas.get_context_with_context_options("webgl", &wanted).ok().flatten();
     let context: WebGlRenderingContext = context
         .and_then(|context| context.dyn_into().ok())

@@ -76,15 +76,15 @@ struct App {
 impl App {
     /// What the window asks for, on a screen of this scale.
     fn wanted_size(&self, scale: f64, has_panel: bool) -> winit::dpi::Size {
-        let (points, pixels) = (self.settings.size, self.settings.pixels());
-        let panel =
-            |width| if has_panel { viewer::room_for_panel(width, &self.options) } else { 0.0 };
+        let widened = |pixels, scale| {
+            viewer::with_room_for_panel(Viewport { pixels, scale }, has_panel, &self.options)
+        };
         if self.options.playback.scale.is_some() {
-            let panel = (panel(f64::from(pixels.width) / scale) * scale).round() as u32;
-            return PhysicalSize::new(pixels.width + panel, pixels.height).into();
+            let Size { width, height } = widened(self.settings.pixels(), scale);
+            return PhysicalSize::new(width, height).into();
         }
-        let width = f64::from(points.width);
-        LogicalSize::new(width + panel(width), points.height.into()).into()
+        let Size { width, height } = widened(self.settings.size, 1.0);
+        LogicalSize::new(width, height).into()
     }
 
     fn open(&mut self, events: &ActiveEventLoop) -> Result<()> {

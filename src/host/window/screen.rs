@@ -21,11 +21,11 @@ pub fn open_window(
     events: &ActiveEventLoop,
     attributes: WindowAttributes,
 ) -> Result<(Window, Config)> {
-    // Eight bits a channel where the screen has them, and as little else as can be had.
+    // Eight bits a channel where the screen has them, a depth buffer, and as little else as can be had.
     let rank = |config: &Config| {
         let eight_bits =
             matches!(config.color_buffer_type(), Some(ColorBufferType::Rgb { r_size: 8, .. }));
-        (!eight_bits, config.num_samples(), config.alpha_size(), config.depth_size())
+        (!eight_bits, config.num_samples(), config.alpha_size(), context::depth_rank(config))
     };
     let builder = DisplayBuilder::new()
         .with_preference(ApiPreference::PreferEgl)

@@ -1,17 +1,17 @@
 //! The fast way: a texel a cell, and the two boxes swept as rows and then columns.
 
-mod lit;
+mod reach;
 mod search;
 mod shades;
 
-use self::lit::Lit;
+use self::reach::Reach;
 use self::search::Search;
 use super::Cells;
-use super::plan::Growth;
+use super::plan::{Green, Growth};
 use super::world::{Action, SIDES, World};
 use crate::demos::Frame;
 use crate::demos::fast::stencil::{self, Stencil, Tap};
-use crate::gl::{Blit, Draw, Gpu, LoadOp, PingPong, Target};
+use crate::gl::{Blit, Draw, Gpu, LoadOp, PingPong, Surface, Target};
 use crate::{Result, Texels};
 
 pub struct Fast {
@@ -23,9 +23,10 @@ pub struct Fast {
     /// None where the frontier's pass is the whole step.
     search: Option<Search>,
     blit: Blit,
-    /// Where the cells can be anything but black, after a restart and now. None is anywhere.
-    lit_at_start: Option<Lit>,
-    lit: Option<Lit>,
+    /// Where there can be walls. None is anywhere.
+    reach: Option<Reach>,
+    /// Since the last restart.
+    steps: u32,
 }
 
 impl Fast {
@@ -44,8 +45,8 @@ impl Fast {
             frontier: Stencil::new(gpu, frontier, world.size(), &taps)?,
             search: searching.then(|| Search::new(gpu, world)).transpose()?,
             blit: Blit::new(gpu)?,
-            lit_at_start: Lit::at_start(world),
-            lit: None,
+            reach: None,
+            steps: 0,
         })
     }
 
@@ -53,15 +54,22 @@ impl Fast {
         if self.at_start { &self.start } else { self.cells.current() }
     }
 
-    fn grow(&mut self) {
+    fn grow(&mut self, world: &World) {
+        // A wall's effect goes as far as the boxes do, from the frontier beside it.
+        let margin = world.reach.into_iter().fold(world.counted_radius(), i32::max) as u32 + 1;
+        let changing = self.reach.map(|reach| reach.grown(margin, world.size()).cells());
+        // The first two steps fill both targets, so later ones can leave the rest as it is.
+        let part = changing.filter(|&(_, size)| self.steps >= 2 && size != world.size());
+        self.reach = self.reach.map(|reach| reach.grown(1, world.size()));
+        self.steps += 1;
         self.cells.advance(|cells, next| {
             let cells =
                 if std::mem::take(&mut self.at_start) { self.start.texture() } else { cells };
             match &self.search {
-                None => self.frontier.draw(next, &[cells.into()]),
+                None => self.frontier.draw(next, part, &[cells.into()]),
                 Some(search) => {
-                    self.frontier.draw(&search.frontier, &[cells.into()]);
-                    search.grow(cells, next);
+                    self.frontier.draw(&search.frontier, part, &[cells.into()]);
+                    search.grow(cells, next, part);
                 }
             }
         });
@@ -72,18 +80,18 @@ impl Cells for Fast {
     fn step(&mut self, world: &World, frame: &Frame) {
         match world.action(frame.index) {
             Action::Rest => {}
-            Action::Restart => (self.at_start, self.lit) = (true, self.lit_at_start),
-            Action::Grow => {
-                self.grow();
-                self.lit = self.lit.map(|lit| lit.grown(world.size()));
+            Action::Restart => {
+                (self.at_start, self.reach, self.steps) = (true, Reach::at_start(world), 0)
             }
+            Action::Grow => self.grow(world),
         }
     }
 
-    fn show(&self, world: &World, target: &Target) {
+    fn show(&self, world: &World, target: &Surface) {
         let (points, pixels) = (world.points.floats(), target.size().floats());
         let cell = [0, 1].map(|axis| world.plan.cell as f32 * pixels[axis] / points[axis]);
-        let how = self.lit.map_or_else(Draw::default, |lit| Draw {
+        let lit = self.reach.filter(|_| world.plan.green == Green::Nowhere);
+        let how = lit.map_or_else(Draw::default, |lit| Draw {
             load: LoadOp::Clear([0.0, 0.0, 0.0, 1.0]),
             only_part: Some(lit.pixels(cell, target.size())),
             ..Draw::default()
@@ -97,6 +105,6 @@ impl Cells for Fast {
 
     fn restore(&mut self, state: &Texels) {
         self.cells.current().texture().write((0, 0), state);
-        (self.at_start, self.lit) = (false, None);
+        (self.at_start, self.reach) = (false, None);
     }
 }

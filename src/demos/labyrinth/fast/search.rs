@@ -4,7 +4,7 @@ use super::shades::{LEAST_GREEN, Shades};
 use crate::Result;
 use crate::demos::fast::stencil::{self, MAX_TAPS, Stencil, Tap};
 use crate::demos::labyrinth::world::World;
-use crate::gl::{Gpu, ProgramDescriptor, Target, Texture, Uniform};
+use crate::gl::{Gpu, Part, ProgramDescriptor, Surface, Target, Texture, Uniform};
 
 /// The farthest that one pass reads.
 const NEAR: i32 = (MAX_TAPS as i32 - 1) / 2;
@@ -51,9 +51,14 @@ impl Search {
         })
     }
 
-    pub fn grow(&self, cells: &Texture, next: &Target) {
-        self.along_rows.draw(self.frontier.texture(), [], &self.rows);
-        self.along_columns.draw(self.rows.texture(), [cells].into_iter().chain(&self.tables), next);
+    pub fn grow(&self, cells: &Texture, next: &Surface, part: Option<Part>) {
+        self.along_rows.draw(self.frontier.texture(), [], &self.rows, part);
+        self.along_columns.draw(
+            self.rows.texture(),
+            [cells].into_iter().chain(&self.tables),
+            next,
+            part,
+        );
     }
 }
 
@@ -96,14 +101,15 @@ impl Sweep {
         &'a self,
         summaries: &'a Texture,
         others: impl IntoIterator<Item = &'a Texture>,
-        target: &Target,
+        target: &Surface,
+        part: Option<Part>,
     ) {
         let mut uniforms = vec![summaries.into()];
         if let Some((pass, far_summary)) = &self.far {
-            pass.draw(far_summary, &uniforms);
+            pass.draw(far_summary, part, &uniforms);
             uniforms.push(far_summary.texture().into());
         }
         uniforms.extend(others.into_iter().map(Uniform::from));
-        self.near.draw(target, &uniforms);
+        self.near.draw(target, part, &uniforms);
     }
 }

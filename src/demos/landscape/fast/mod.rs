@@ -2,7 +2,7 @@
 
 use super::{Octaves, Subject, lattice};
 use crate::demos::{Demo, Frame, NoiseSource};
-use crate::gl::{Draw, Gpu, LoadOp, Mesh, Program, ProgramDescriptor, Target, Texture};
+use crate::gl::{Draw, Gpu, LoadOp, Mesh, Program, ProgramDescriptor, Surface, Texture};
 use crate::{Result, Size};
 
 const VERTEX: &str = "landscape/fast/view.vert";
@@ -65,7 +65,7 @@ impl Fast {
 }
 
 impl Demo for Fast {
-    fn draw(&self, _: &Frame, target: &Target) {
+    fn draw(&self, _: &Frame, target: &Surface) {
         let how = Draw { load: self.load, ..Draw::default() };
         let lattice = self.lattice.as_ref().map(Into::into);
         self.program.draw_with(how, &self.rectangle, target, lattice.as_slice());

@@ -4,7 +4,9 @@
 use super::rule::{self, EMBER_LEVELS};
 use super::{Cells, Look, brush};
 use crate::demos::fast::stencil::{self, Stencil};
-use crate::gl::{Gpu, Mesh, PingPong, Program, ProgramDescriptor, Target, Texture, Uniform};
+use crate::gl::{
+    Gpu, Mesh, PingPong, Program, ProgramDescriptor, Surface, Target, Texture, Uniform,
+};
 use crate::{Grid, Result, Size, Texels};
 
 const ALIVE_BIT: u8 = 64;
@@ -62,12 +64,12 @@ impl Packed {
 impl Cells for Packed {
     fn step(&mut self) {
         self.texels.advance(|texels, next| {
-            self.steps.iter().for_each(|pass| pass.draw(next, &[texels.into()]));
+            self.steps.iter().for_each(|pass| pass.draw(next, None, &[texels.into()]));
         });
         self.origin = self.size.wrap(i64::from(self.origin.0) + 1, i64::from(self.origin.1) + 1);
     }
 
-    fn show(&self, picture: Option<&Texture>, target: &Target) {
+    fn show(&self, picture: Option<&Texture>, target: &Surface) {
         let origin = [self.origin.0 as f32, self.origin.1 as f32];
         let mut uniforms = vec![origin.into(), self.texels.current().texture().into()];
         uniforms.extend(self.palette.as_ref().map(|palette| Uniform::from(palette.texture())));

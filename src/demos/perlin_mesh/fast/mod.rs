@@ -12,7 +12,7 @@ use super::camera::Camera;
 use super::sheet::{self, SIDE, Triangle, square};
 use super::{Pass, Sheet};
 use crate::demos::Frame;
-use crate::gl::{Gpu, Mesh, Program, ProgramDescriptor, Target};
+use crate::gl::{Gpu, Mesh, Program, ProgramDescriptor, Surface};
 use crate::{Result, Size};
 
 /// The entry takes 0.7 for both the sine and the cosine of its tilt.
@@ -46,7 +46,7 @@ impl Sheet for Fast {
         self.sparse.is_none()
     }
 
-    fn draw(&self, camera: &Camera, frame: &Frame, passes: &[Pass], target: &Target) {
+    fn draw(&self, camera: &Camera, frame: &Frame, passes: &[Pass], target: &Surface) {
         let view = camera.adjustment * TILT * Mat3::from_rotation_z(-camera.angle(frame));
         if let Some(sparse) = &self.sparse {
             self.mesh.replace_indices(sparse.triangles(view, target.size()).as_flattened());

@@ -30,7 +30,7 @@ impl Panel {
         match *self {}
     }
 
-    pub fn paint(&mut self, _: Viewport) {
+    pub fn paint(&mut self, _: Viewport) -> crate::Result<()> {
         match *self {}
     }
 }

@@ -1,21 +1,25 @@
 //! The on-screen controls: egui's input and painting. It draws on the screen, never on a picture.
 
 mod controls;
+mod kept;
 mod reading;
 mod widgets;
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use egui::{ClippedPrimitive, Modifiers, Order, Pos2, RawInput, Rect, TexturesDelta, ViewportId};
 use egui_glow::{Painter, ShaderVersion};
 use glow::HasContext;
 
+use self::kept::Kept;
 use super::{Action, Event, Key, Status};
 use crate::playback::Viewport;
 use crate::{Button, Gpu, PointerEvent};
 
 /// The least that egui works with.
 const FONT_ATLAS_SIDE: u32 = 1024;
+/// While a scene plays, the count of its frames is written anew this often.
+const COUNT_PERIOD: Duration = Duration::from_millis(250);
 
 pub struct Panel {
     egui: egui::Context,
@@ -31,10 +35,13 @@ pub struct Panel {
     /// What the last layout left to paint.
     primitives: Vec<ClippedPrimitive>,
     textures: TexturesDelta,
+    laid_out_at: Instant,
+    /// The first column of the screen that the last layout covers, if it covers all from there on.
+    solid_from: Option<u32>,
+    kept: Kept,
 }
 
 impl Panel {
-    /// Fails, saying why, on a GPU that cannot draw it.
     /// Says why not, if this GPU cannot draw one.
     pub fn check(gpu: &Gpu) -> Result<(), String> {
         let driver = gpu.shared_functions();
@@ -65,6 +72,9 @@ impl Panel {
             due: None,
             primitives: Vec::new(),
             textures: TexturesDelta::default(),
+            laid_out_at: Instant::now(),
+            solid_from: None,
+            kept: Kept::new(gpu).map_err(|cause| cause.to_string())?,
         })
     }
 
@@ -120,8 +130,12 @@ impl Panel {
         self.due
     }
 
-    /// Lays the controls out, and returns what the user asked of them.
+    /// Lays the controls out, if they may have changed, and returns what the user asked of them.
     pub fn lay_out(&mut self, viewport: Viewport, status: &Status) -> Vec<Action> {
+        let is_due = self.due.is_some_and(|due| due <= Instant::now());
+        if status.only_plays && !is_due && self.laid_out_at.elapsed() < COUNT_PERIOD {
+            return Vec::new();
+        }
         // A slider misses a press that is released in the same layout, so what follows one waits.
         let is_press =
             |event: &egui::Event| matches!(event, egui::Event::PointerButton { pressed: true, .. });
@@ -146,15 +160,34 @@ impl Panel {
         let delay = output.viewport_output.get(&ViewportId::ROOT).map(|root| root.repaint_delay);
         let wanted = delay.and_then(|delay| Instant::now().checked_add(delay));
         self.due = if self.events.is_empty() { wanted } else { Some(self.began) };
+        let extents =
+            output.shapes.iter().map(|it| it.shape.visual_bounding_rect().intersect(it.clip_rect));
+        let leftmost =
+            extents.filter(Rect::is_positive).map(|it| it.left()).fold(f32::MAX, f32::min);
+        let beside = status.beside.filter(|&left| leftmost >= left - 1.0);
+        self.solid_from = beside.map(|left| (left * output.pixels_per_point).round() as u32);
+        (self.laid_out_at, self.kept.is_current) = (Instant::now(), false);
         self.primitives = self.egui.tessellate(output.shapes, output.pixels_per_point);
         self.textures.append(output.textures_delta);
         actions
     }
 
     /// Over what was last drawn, which must be the screen.
-    pub fn paint(&mut self, Viewport { pixels, .. }: Viewport) {
+    pub fn paint(&mut self, Viewport { pixels, .. }: Viewport) -> crate::Result<()> {
         let (size, scale) = ([pixels.width, pixels.height], self.egui.pixels_per_point());
-        self.painter.paint_and_update_textures(size, scale, &self.primitives, &mut self.textures);
+        let mut paint = || {
+            self.painter.paint_and_update_textures(
+                size,
+                scale,
+                &self.primitives,
+                &mut self.textures,
+            )
+        };
+        match self.solid_from.filter(|_| self.gpu.capabilities().check_size(pixels).is_ok()) {
+            Some(left) => self.kept.show(pixels, left, paint)?,
+            None => paint(),
+        }
+        Ok(())
     }
 }
 
