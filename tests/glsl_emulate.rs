@@ -61,9 +61,9 @@ fn one_declaration_can_be_lowered_alone() {
     let declarations = glsl::user(&source, &options).unwrap().declarations;
     let listed: Vec<_> =
         declarations.iter().map(|it| (&*it.name, it.location.line, it.precision)).collect();
-    assert_eq!(listed, ["gl_FragColor", "a", "b"].map(|name| (name, 2, Precision::Medium)));
+    assert_eq!(listed, ["a", "b", "gl_FragColor"].map(|name| (name, 2, Precision::Medium)));
     let output =
-        glsl::user(&UserSource { lowering_only: Some(&declarations[2]), ..source }, &options)
+        glsl::user(&UserSource { lowering_only: Some(&declarations[1]), ..source }, &options)
             .unwrap()
             .fragment
             .text;

@@ -1,12 +1,17 @@
 //! Bad, odd and hostile shader text.
 
-use retro_gles::glsl::{self, Error, Options, Profile, UserSource, limits};
+use retro_gles::glsl::{self, Error, Options, Precision, Profile, Repair, UserSource, limits};
 
 fn prepare(bytes: &[u8]) -> Result<String, Error> {
     let source = UserSource::new("f", bytes);
     glsl::check(&source);
-    let options =
-        Options { emulate: Some(Profile::Mali400), only_appendix_a: true, ..Options::default() };
+    let repair = Some(Repair { halves: Some(Precision::High), uniform_rows: 8 });
+    let options = Options {
+        emulate: Some(Profile::Mali400),
+        only_appendix_a: true,
+        repair,
+        ..Options::default()
+    };
     glsl::user(&source, &options).map(|program| program.fragment.text)
 }
 

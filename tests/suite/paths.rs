@@ -199,3 +199,15 @@ fn every_scene_draws_in_any_shape() {
         }
     }
 }
+
+#[test]
+fn origami_on_its_coarse_grid() {
+    let (gpu, mut random) = (gpu(), Rng::with_seed(8));
+    for (width, height) in [(800, 448), (3, 700), (451, 997), (1280, 720), (1500, 1400)] {
+        let request = Request {
+            time: Some(19.0 * random.f64()),
+            ..scene("origami", "origami", width, height)
+        };
+        agreed(&gpu, &request, &Tolerance { levels: [2; 3], ..Tolerance::EXACT });
+    }
+}

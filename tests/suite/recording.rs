@@ -175,3 +175,23 @@ fn a_full_disk_or_a_lost_context_leaves_no_file() {
         .expect(3, &["lost"]);
     assert!(sandbox.list("").is_empty());
 }
+
+#[test]
+fn a_gif_of_smooth_shades_has_no_bands() {
+    let sandbox = Sandbox::new();
+    for out in ["a.gif", "a.png"] {
+        sandbox.run(&format!("run origami --size 640x360 --frames 1 --out {out}")).expect(0, &[]);
+    }
+    sandbox.shell("ffmpeg -v error -i a.gif -pix_fmt rgb24 gif.png").expect(0, &[]);
+    let [exact, gif] = ["a.png", "gif.png"].map(|name| sandbox.picture(name));
+    // In a band the error has one sign over many pixels. Dither cancels within a few.
+    let error_of_block = |(left, top): (u32, u32), channel: usize| {
+        let pixels = (0..64).map(|at| (left + at % 8, top + at / 8));
+        let errors = pixels.map(|at| i32::from(gif[at][channel]) - i32::from(exact[at][channel]));
+        errors.sum::<i32>().abs() / 64
+    };
+    let blocks = Vec::from_iter((0..80 * 45).map(|at| (at % 80 * 8, at / 80 * 8)));
+    let off =
+        blocks.iter().filter(|&&block| (0..3).any(|channel| error_of_block(block, channel) >= 2));
+    assert!(off.count() < blocks.len() / 8);
+}

@@ -211,7 +211,7 @@ fn a_shader_that_does_not_compile_is_bad_input_at_its_own_line() {
 
     sandbox.write(
         "a.frag",
-        "uniform float time;\n\n\nvoid main() {\n  gl_FragColor = vec4(tan(time));\n}",
+        "uniform float time;\n\n\nvoid main() {\n  gl_FragColor = vec4(tan(gl_FragCoord.x));\n}",
     );
     let fault = [("REWRITE", "tan(|nat(")];
     finish(&mut sandbox.on_faulty_driver(&fault, "run a.frag --out a.png"))
@@ -229,7 +229,7 @@ fn a_shader_that_does_not_compile_is_bad_input_at_its_own_line() {
 #[test]
 fn a_frame_that_never_ends_times_out_and_leaves_no_file() {
     let sandbox = Sandbox::new();
-    sandbox.write("a.frag", painting("uniform float time;", "tan(time)"));
+    sandbox.write("a.frag", painting("uniform float time;", "tan(time * gl_FragCoord.x)"));
     for command in ["run a.frag --out a.png", "run a.frag --frames 9 --out a.gif", "bench a.frag"] {
         let command = format!("{command} --timeout 0.5");
         finish(&mut sandbox.on_faulty_driver(&[("HANG", "tan(")], &command))

@@ -3,7 +3,7 @@
 use retro_gles::{Request, compare};
 
 use crate::support::desktop::{Desktop, wait_for};
-use crate::support::{Sandbox, draw, gpu, scene};
+use crate::support::{Sandbox, draw, gpu, player, scene};
 
 fn life(scale: f64, frames: u32) -> Request {
     Request {
@@ -137,4 +137,46 @@ fn reloading_goes_on_when_the_shaders_folder_is_made_anew() {
         save(colour);
         desktop.wait_to_show(&retro_gles::Picture::from_pixel(99, 99, colour.into()));
     }
+}
+
+#[test]
+fn a_playing_scene_shows_the_headless_pixels() {
+    let sandbox = Sandbox::new();
+    // The torus needs a depth buffer.
+    for (demo, name) in
+        [("life", "fire"), ("life", "torus"), ("origami", "origami"), ("perlin_mesh", "mesh")]
+    {
+        let mut player = player(&gpu(), &Request { seed: Some(5), ..scene(demo, name, 520, 460) });
+        let mut next = || player.advance(1).and_then(|()| player.picture()).unwrap();
+        let frames = Vec::from_iter((0..20).map(|_| next()));
+        let arguments = format!("run {demo} --scene {name} --size 520x460 --seed 5 --speed 0.1");
+        let desktop = Desktop::showing(&mut sandbox.command(&arguments), 1.0);
+        let mut looks = 0;
+        wait_for("a frame that follows another", || {
+            looks += 1;
+            if looks % 50 == 0 {
+                desktop.press("r");
+            }
+            frames[2..].contains(&desktop.screenshot((520, 460)))
+        });
+    }
+}
+
+#[test]
+fn a_playing_scene_is_not_copied_to_the_screen() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.frag", "uniform float time; void main() { gl_FragColor = vec4(time); }");
+    let draws = |options: &str| {
+        let arguments =
+            format!("run a.frag --size 200x120 --frames 40 --speed 0.5 --fullscreen {options}");
+        let desktop =
+            Desktop::showing(&mut sandbox.on_faulty_driver(&[("COUNT", "1")], &arguments), 1.0);
+        wait_for("the last frame", || desktop.title().contains("paused at frame 40"));
+        let calls = desktop.quit().calls();
+        ["draws", "screen_draws"].map(|key| calls[key].as_u64().unwrap())
+    };
+    let [[all, on_screen], [all_stretched, on_screen_stretched]] =
+        ["", "--render-scale 0.5"].map(draws);
+    // Both draw off screen as they start, but only a picture that is stretched does so for each frame.
+    assert!(all - on_screen + 5 < all_stretched - on_screen_stretched);
 }

@@ -1,12 +1,13 @@
 //! Expressions: reads, writes, choices and plain operations.
 
+use super::Goal;
 use super::algebra::Known;
 use super::effects::{lane_count, lanes_named};
 use super::specialiser::Specialiser;
 use super::terms::Term;
 use super::values::{Lane, Value, are_known, sequence};
 use crate::glsl::source::Fallible;
-use crate::glsl::tree::{Expr, Op, Operator, Type, VariableId, constant, cost};
+use crate::glsl::tree::{Builtin, Expr, Op, Operator, Type, VariableId, constant, cost};
 
 /// What an assignment writes to.
 pub struct Place {
@@ -224,6 +225,13 @@ impl Specialiser<'_> {
     /// Applies the operation of `expr` to these values, which have the types of its operands.
     #[inline(never)]
     pub fn operate(&mut self, expr: &Expr, operands: Vec<Value>) -> Fallible<Value> {
+        // A GPU's own arcs can be 0.0005 off, which some pictures show. A 32-bit one keeps them.
+        let is_arc =
+            matches!(expr.op, Op::Builtin(Builtin::Asin | Builtin::Acos)) && !expr.is_constant;
+        if is_arc && self.goal == Goal::Speed {
+            let operands = operands.into_iter().map(|it| self.without_offsets(it)).collect();
+            return Ok(self.written(expr, operands, self.plain_lanes(expr.ty)));
+        }
         let is_struct = expr.op == Op::Construct && expr.ty.scalar().is_none();
         if is_struct && lane_count(self.module, expr.ty) > 0 {
             let lanes = operands.iter().flat_map(|operand| operand.lanes.clone()).collect();

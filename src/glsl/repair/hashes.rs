@@ -42,7 +42,7 @@ impl Specialiser<'_> {
             return Ok(None);
         }
         let [low, high] = match kind {
-            Hash::White { range, is_fine } if is_fine || self.are_whole(arguments) => range,
+            Hash::White { range, is_fine } if is_fine || self.are_far_apart(arguments) => range,
             Hash::White { .. } => return Ok(None),
             Hash::Permutation(factor) => {
                 return self.permutation(arguments[0].clone(), factor).map(Some);
@@ -50,7 +50,7 @@ impl Specialiser<'_> {
         };
         let span = self.module.signature(function).span;
         let mut noise = self.noise(arguments.to_vec(), function, span)?.lanes(0, call.ty.size());
-        if low != 0.0 {
+        if [low, high] != [0.0, 1.0] {
             let [factor, low] = [high - low, low].map(|it| Expr::literal(it, Type::FLOAT, span));
             noise = noise.binary(Operator::Multiply, factor).binary(Operator::Add, low);
         }
@@ -91,6 +91,11 @@ impl Specialiser<'_> {
     fn are_whole(&self, values: &[Value]) -> bool {
         let mut lanes = values.iter().flat_map(|value| &value.lanes);
         lanes.all(|&lane| self.is_whole(lane) && self.terms[lane.offset].is_whole)
+    }
+
+    /// Whether the points that a hash is given are likely a unit or more apart.
+    fn are_far_apart(&self, values: &[Value]) -> bool {
+        self.are_whole(values) || values.iter().any(|value| self.has_long_lane(value))
     }
 
     /// A hash magnifies the last bits of what it is given, and a 32-bit float has nothing to gain

@@ -44,6 +44,9 @@ use super::tree::{
 /// The varyings that every ES 2.0 device has.
 const VARYING_ROWS: usize = 8;
 const MOST_FUNCTIONS: usize = 1024;
+/// Operations on single numbers: for each pixel, where they found no other place, and for each frame.
+const MOST_TERMS_LEFT: usize = 2048;
+const MOST_TERMS_ON_HOST: usize = 32768;
 /// The share of the work that may be left in a shader that is changed only for speed.
 const WORTH_CHANGING: f64 = 0.85;
 
@@ -74,13 +77,13 @@ pub struct Surroundings<'a> {
     pub repeating: &'a [String],
     /// The vectors of uniforms that the host will fill with terms.
     pub uniform_rows: usize,
+    /// Whether loops may be unrolled, which finds more terms.
+    pub unrolls: bool,
 }
 
 /// What was done to a shader.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Repairs {
-    /// How many numbers the vertex shader passes.
-    pub in_vertex: usize,
     /// What the host must put in the uniform [`TERMS`].
     pub on_host: HostTerms,
     /// The hashes that now read the sampler [`NOISE`].
@@ -144,6 +147,10 @@ pub fn repair(
     let varyings = if goal == Goal::HalfFloats { free_varyings(vertex, fragment) } else { 0 };
     let placement = placement::place(&terms, &groups, Room { varyings, uniforms, viewport })
         .ok_or_else(|| span.fault("the shader reads too many uniforms"))?;
+    let on_host = terms.closure(placement.uniforms.concat(), |_| false).len();
+    if placement.left_in_fragment > MOST_TERMS_LEFT || on_host > MOST_TERMS_ON_HOST {
+        return span.refuse("too much of the shader depends only on uniforms");
+    }
     let passed = supply::to_fragment(fragment, &terms, &leaves, &groups, &placement)?;
     let rows = Vec::from_iter(passed.into_iter().zip(&placement.varyings));
     supply::to_vertex(vertex, fragment, &terms, &rows, viewport);
@@ -160,7 +167,7 @@ pub fn repair(
         steps: terms.steps(&Vec::from_iter(padded)),
         names: uniforms.map(|(id, variable)| (id, variable.name.to_string())).collect(),
     };
-    Ok(Repairs { in_vertex: placement.varyings.concat().len(), on_host, hashes: replaced })
+    Ok(Repairs { on_host, hashes: replaced })
 }
 
 /// None are free if the vertex shader has other plans for the name of one of the uniforms.

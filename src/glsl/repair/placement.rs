@@ -27,6 +27,8 @@ pub type Rows = Vec<Vec<Term>>;
 pub struct Placement {
     pub varyings: Rows,
     pub uniforms: Rows,
+    /// How many those other terms are.
+    pub left_in_fragment: usize,
 }
 
 struct Placer<'a> {
@@ -70,6 +72,7 @@ pub fn place(terms: &Terms, groups: &[Vec<Term>], room: Room) -> Option<Placemen
     Some(Placement {
         varyings: packed(varyings, groups, room.varyings),
         uniforms: packed(uniforms, groups, room.uniforms),
+        left_in_fragment: placer.in_fragment.len(),
     })
 }
 

@@ -9,7 +9,7 @@ use crate::glsl::source::Fallible;
 use crate::glsl::tree::{Expr, FunctionId, Origin, Storage, Type, VariableId};
 
 /// The ranges that hashes are scaled to.
-const RANGES: [[f64; 2]; 3] = [[0.0, 1.0], [-0.5, 0.5], [-1.0, 1.0]];
+const RANGES: [[f64; 2]; 4] = [[0.0, 1.0], [-0.5, 0.5], [-1.0, 1.0], [0.0, 2.0]];
 const TRIES: usize = 128;
 
 #[derive(Clone, Copy)]

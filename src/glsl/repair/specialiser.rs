@@ -154,7 +154,7 @@ impl<'a> Specialiser<'a> {
     }
 
     pub fn has_time_for_trials(&self) -> bool {
-        self.steps < STEPS_FOR_TRIALS
+        self.surroundings.unrolls && self.steps < STEPS_FOR_TRIALS
     }
 
     /// Runs `step` one level deeper. Fails once the shader has taken too long.

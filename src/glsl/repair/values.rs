@@ -322,6 +322,8 @@ impl Specialiser<'_> {
             return Expr::from_components(&values, ty, span);
         }
         self.tally.losses += f64::from(terms.iter().any(|&term| self.terms.grows(term)));
+        // Room for terms is scarce, so they count against unrolling a loop.
+        self.tally.size += 2.0 * terms.len() as f64;
         let id = self.module.add_helper_variable("leaf", ty, Storage::Global, span);
         self.leaves.insert(id, terms.to_vec());
         self.module.read(id, span)

@@ -83,7 +83,7 @@ fn build(source: &UserSource, options: &Options, is_portable: bool) -> Result<Us
     };
     let only_fetched = &located(&mut vertex, &mut lower)? | &located(&mut fragment, &mut lower)?;
     let stages = [&mut vertex, &mut fragment];
-    let repairs = options.repair.and_then(|it| repaired::apply(stages, it, source, &mut uniforms));
+    let repairs = repaired::apply(stages, options, source, &mut uniforms);
     let mut guarded = Vec::new();
     for module in [&mut vertex, &mut fragment] {
         located(module, |module| {

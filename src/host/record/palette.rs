@@ -1,14 +1,18 @@
 //! Brings a frame down to a GIF's 256 colours.
 
+use std::array;
 use std::collections::HashMap;
 
-use color_quant::NeuQuant;
+use quantizr::{Image, Options, Palette, QuantizeResult};
 
 use crate::Texels;
 
-const COLOURS: usize = 256;
-/// The pixels that a palette is fitted to, however large the frame.
-const SAMPLES: usize = 8192;
+/// The pixels that are looked at for a palette, however large the frame.
+const SAMPLES: usize = 16384;
+/// Parts of a frame that are dithered side by side. It is fixed, so that any machine writes one file.
+const BANDS: usize = 2;
+/// An error that no entry can make up for would otherwise grow into a streak.
+const MOST_ERROR: i16 = 12;
 /// Colours that agree in this many bits of each channel share their nearest entry.
 const BITS: u32 = 6;
 
@@ -36,35 +40,66 @@ fn exactly(texels: &Texels) -> Option<(Vec<u8>, Vec<u8>)> {
     Some((palette, indices))
 }
 
-/// Each pixel's error is passed on to those after it, so that a gradient shows no bands.
-fn dithered(texels: &Texels) -> (Vec<u8>, Vec<u8>) {
-    let (all, width) = (texels.values(), texels.size().width as usize);
-    let mut random = fastrand::Rng::with_seed(0);
-    let samples = (0..SAMPLES).map(|_| all[random.u32(..all.len() as u32) as usize]);
-    let samples = Vec::from_iter(samples.flat_map(|[red, green, blue, _]| [red, green, blue, 255]));
-    let fitted = NeuQuant::new(1, COLOURS, &samples);
-    let palette = fitted.color_map_rgb();
-    let entries =
-        Vec::from_iter(palette.as_chunks::<3>().0.iter().map(|entry| entry.map(i16::from)));
+fn cell_of(colour: [i16; 3]) -> usize {
+    colour.iter().fold(0, |cell, &level| cell << BITS | level as usize >> (8 - BITS))
+}
 
-    let mut nearest = vec![None; 1 << (3 * BITS)];
-    let (mut indices, mut from_above) = (Vec::with_capacity(all.len()), vec![[0i16; 3]; width]);
-    for row in rows(texels) {
-        let mut from_left = [0; 3];
-        for (texel, above) in row.iter().zip(&mut from_above) {
-            let wanted = [0, 1, 2]
-                .map(|at| (i16::from(texel[at]) + above[at] + from_left[at]).clamp(0, 255));
-            let key =
-                wanted.iter().fold(0, |key, &level| key << BITS | level as usize >> (8 - BITS));
-            let index = *nearest[key].get_or_insert_with(|| {
-                let [red, green, blue] = wanted.map(|level| level as u8);
-                fitted.index_of(&[red, green, blue, 255]) as u8
+fn fitted_to(texels: &[[u8; 4]]) -> Vec<[i16; 3]> {
+    let mut random = fastrand::Rng::with_seed(0);
+    let picked = (0..SAMPLES).map(|_| texels[random.u32(..texels.len() as u32) as usize]);
+    let bytes = Vec::from_iter(picked.flat_map(|[red, green, blue, _]| [red, green, blue, 255]));
+    let row = Image::new(&bytes, SAMPLES, 1).expect("it has as many pixels as it says");
+    let fitted = QuantizeResult::quantize(&row, &Options::default());
+    let Palette { count, entries } = fitted.get_palette();
+    entries[..*count as usize].iter().map(|it| [it.r, it.g, it.b].map(i16::from)).collect()
+}
+
+/// The nearest entry's colour, and then its index.
+fn nearest_to(colour: [i16; 3], palette: &[[i16; 3]]) -> [u8; 4] {
+    let distance =
+        |entry: &[i16; 3]| (0..3).map(|at| i32::from(entry[at] - colour[at]).pow(2)).sum::<i32>();
+    let ranks = palette.iter().zip(0..).map(|(entry, index)| distance(entry) << 8 | index);
+    let index = ranks.min().unwrap_or(0) as u8;
+    let [red, green, blue] = palette[usize::from(index)].map(|level| level as u8);
+    [red, green, blue, index]
+}
+
+fn dithered(texels: &Texels) -> (Vec<u8>, Vec<u8>) {
+    let (palette, rows) = (&fitted_to(texels.values()), Vec::from_iter(rows(texels)));
+    let indices = std::thread::scope(|scope| {
+        let bands = rows.chunks(rows.len().div_ceil(BANDS));
+        let threads =
+            Vec::from_iter(bands.map(|band| scope.spawn(move || dithered_band(palette, band))));
+        Vec::from_iter(
+            threads.into_iter().map(|thread| thread.join().expect("dithering does not panic")),
+        )
+    });
+    (palette.as_flattened().iter().map(|&level| level as u8).collect(), indices.concat())
+}
+
+/// Each pixel's error is passed on, so that a gradient shows no bands: half to the right, and a
+/// quarter each below and below on the left.
+fn dithered_band(palette: &[[i16; 3]], rows: &[&[[u8; 4]]]) -> Vec<u8> {
+    // For each cell, once it has been met: an entry's colour, and then its index.
+    let mut nearest = vec![[0u8; 4]; 1 << (3 * BITS)];
+    let mut indices = Vec::with_capacity(rows.len() * rows[0].len());
+    // Of the row above from this column on, and of this row before it.
+    let mut errors = vec![[0i16; 3]; rows[0].len() + 1];
+    for row in rows {
+        let mut last = [0; 3];
+        indices.extend(row.iter().enumerate().map(|(x, texel)| {
+            let wanted = array::from_fn(|at| {
+                let passed = (2 * last[at] + errors[x][at] + errors[x + 1][at] + 2) >> 2;
+                (i16::from(texel[at]) + passed.clamp(-MOST_ERROR, MOST_ERROR)).clamp(0, 255)
             });
-            let error = [0, 1, 2].map(|at| wanted[at] - entries[usize::from(index)][at]);
-            *above = error.map(|error| error / 2);
-            from_left = [0, 1, 2].map(|at| error[at] - above[at]);
-            indices.push(index);
-        }
+            let entry = &mut nearest[cell_of(wanted)];
+            if *entry == [0; 4] {
+                *entry = nearest_to(wanted, palette);
+            }
+            last = array::from_fn(|at| wanted[at] - i16::from(entry[at]));
+            errors[x] = last;
+            entry[3]
+        }));
     }
-    (palette, indices)
+    indices
 }

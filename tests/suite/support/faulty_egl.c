@@ -44,7 +44,7 @@ static void *real(const char *name) {
 
 #include "broken_calls.h"
 
-static int contexts, draws, clears, flushes, objects, lookups, shaders;
+static int contexts, draws, screen_draws, clears, flushes, objects, lookups, shaders;
 static char *fragment_source[4096], *program_source[4096], *current_source;
 
 static int number(const char *fault) { return getenv(fault) ? atoi(getenv(fault)) : 0; }
@@ -163,6 +163,9 @@ static void my_glUseProgram(GLuint program) {
 }
 
 static void my_glDrawElements(GLenum mode, GLsizei count, GLenum type, const void *indices) {
+    GLint framebuffer;
+    REAL(glGetIntegerv)(GL_FRAMEBUFFER_BINDING, &framebuffer);
+    screen_draws += !framebuffer;
     draws++;
     if (hits("CRASH")) raise(SIGKILL);
     while (hits("HANG") || draws == number("HANG_AT")) sleep(1);
@@ -193,8 +196,8 @@ static GLint my_glGetUniformLocation(GLuint program, const GLchar *name) {
 
 __attribute__((destructor)) static void report(void) {
     if (getenv("COUNT"))
-        fprintf(stderr, "{\"draws\": %d, \"clears\": %d, \"flushes\": %d, \"objects\": %d, \"lookups\": %d}\n",
-                draws, clears, flushes, objects, lookups);
+        fprintf(stderr, "{\"draws\": %d, \"screen_draws\": %d, \"clears\": %d, \"flushes\": %d, \"objects\": %d, \"lookups\": %d}\n",
+                draws, screen_draws, clears, flushes, objects, lookups);
 }
 
 __eglMustCastToProperFunctionPointerType eglGetProcAddress(const char *name) {
