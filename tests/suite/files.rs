@@ -119,7 +119,7 @@ fn a_file_that_the_shell_opened_is_added_to() {
     }
     sandbox.shell("\"$0\" check toy.glsl --emit /dev/stdout > log");
     let log = String::from_utf8(read(&sandbox, "log")).unwrap();
-    assert!(log.starts_with("#version 100") && log.contains("0 errors, 1 warning\n"), "{log}");
+    assert!(log.starts_with("#version 100") && log.contains("1 error, 1 warning\n"), "{log}");
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! A real window, under Xvfb.
 
-use retro_gles::{Request, compare};
+use retro_gles::Request;
+use retro_gles::compare::{self, Tolerance};
 
 use crate::support::desktop::{Desktop, wait_for};
 use crate::support::{Sandbox, draw, gpu, player, scene};
@@ -114,7 +115,7 @@ fn a_sixteen_bit_screen_shows_the_picture() {
     let desktop = Desktop::with_depth(&mut sandbox.command("run sdf --size 300x200"), 1.0, 16);
     desktop.press("Tab");
     let picture = draw(&gpu(), &scene("sdf", "misterio", 300, 200));
-    let five_six_five = compare::Tolerance { levels: [12, 6, 12], ..compare::Tolerance::EXACT };
+    let five_six_five = Tolerance { levels: [12, 6, 12], ..Tolerance::EXACT };
     wait_for("the picture", || {
         compare::measure(&picture, &desktop.screenshot((300, 200)), &five_six_five)
             .unwrap()
@@ -142,22 +143,30 @@ fn reloading_goes_on_when_the_shaders_folder_is_made_anew() {
 #[test]
 fn a_playing_scene_shows_the_headless_pixels() {
     let sandbox = Sandbox::new();
-    // The torus needs a depth buffer.
-    for (demo, name) in
-        [("life", "fire"), ("life", "torus"), ("origami", "origami"), ("perlin_mesh", "mesh")]
-    {
+    // A window's rows run the other way, so a triangle's edge or a texel's may take another pixel.
+    let nearly = Tolerance { levels: [1; 3], outliers: 0.02, ..Tolerance::EXACT };
+    for (demo, name, tolerance) in [
+        ("life", "fire", Tolerance::EXACT),
+        ("labyrinth", "random-growth", Tolerance::EXACT),
+        ("life", "torus", nearly),
+        ("origami", "origami", nearly),
+        ("perlin_mesh", "mesh", nearly),
+    ] {
         let mut player = player(&gpu(), &Request { seed: Some(5), ..scene(demo, name, 520, 460) });
         let mut next = || player.advance(1).and_then(|()| player.picture()).unwrap();
-        let frames = Vec::from_iter((0..20).map(|_| next()));
+        let frames = Vec::from_iter((0..12).map(|_| next()));
         let arguments = format!("run {demo} --scene {name} --size 520x460 --seed 5 --speed 0.1");
         let desktop = Desktop::showing(&mut sandbox.command(&arguments), 1.0);
         let mut looks = 0;
         wait_for("a frame that follows another", || {
             looks += 1;
-            if looks % 50 == 0 {
+            if looks % 20 == 0 {
                 desktop.press("r");
             }
-            frames[2..].contains(&desktop.screenshot((520, 460)))
+            let shown = desktop.screenshot((520, 460));
+            frames[2..]
+                .iter()
+                .any(|frame| compare::measure(frame, &shown, &tolerance).unwrap().passes())
         });
     }
 }

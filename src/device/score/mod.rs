@@ -55,7 +55,8 @@ impl Score {
         }
         gpu.remark(format_args!("check score"));
         let (gpu, mut parts) = (gpu.with_floats(Floats::High), Vec::new());
-        for kind in &work::KINDS {
+        // The first part is run twice: a driver can be slow for a while after much compiling.
+        for kind in work::KINDS[..1].iter().chain(&work::KINDS) {
             let mut work = (kind.build)(&gpu)?;
             let Some(seconds) = frame_seconds(&gpu, &mut *work, clock)? else {
                 if !gpu.capabilities().draws {
@@ -69,6 +70,7 @@ impl Score {
             };
             let rate = kind.units_a_frame / seconds / 1e6;
             let points = 100.0 * rate / kind.reference_rate;
+            parts.retain(|part: &Part| part.name != kind.name);
             parts.push(Part { name: kind.name.into(), rate, unit: kind.unit.into(), points });
         }
         // Only now, so that even a driver that draws nothing compiles every shader.
