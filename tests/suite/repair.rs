@@ -115,6 +115,76 @@ fn the_repair_changes_no_random_shader_in_32_bits() {
 }
 
 #[test]
+fn a_return_that_a_break_passes_by_is_not_taken_for_sure() {
+    let gpu = gpu();
+    for exit in
+        ["if (iTime > 1.0) return 1.0;", "for (int j = 0; j < 2; j++) if (iTime > 1.0) return 1.0;"]
+    {
+        let function = format!(
+            "float pick(float x) {{
+                for (float i = 1.0; i < 3.0; i++) {{ if (x < 0.5 + 0.1 * sin(iTime * i)) break; {exit} }}
+                return -1.0;
+            }}"
+        );
+        let text = shadertoy((&function, "shade = pick(uv.x);"));
+        let [plain, repaired] = [Path::Faithful, Path::Fast]
+            .map(|path| draw(&taken_for_halves(&gpu), &text, 20.3, path, None));
+        assert!(plain == repaired, "{text}");
+    }
+}
+
+#[test]
+fn what_only_looks_like_the_repairs_business_keeps_its_picture() {
+    let gpu = taken_for_halves(&gpu());
+    for shader in [
+        ("uniform int n;", "shade = float(int(pixel.x) % (n + 7)) / 7.0 * sin(iTime);"),
+        ("", "shade = abs(fract((uv.x * 0.004 + 0.001 * sin(uv.y * 5.0)) * 1000.0) - 0.5);"),
+        (
+            "uniform float speed;",
+            "float x = sin(uv.x * 3.0) + iTime; if (speed != 0.0) x /= speed; shade = sin(x);",
+        ),
+        ("", "int c = 0xFFFFFF; shade = float(c / 65536 - 255) + 0.1 * sin(iTime);"),
+        (
+            "int n; void next(out float v) { v = 1.0; n++; }",
+            "float a[3]; a[0] = 0.0; a[1] = 0.0; n = int(uv.x * 0.5); next(a[n]); shade = a[1] + 0.1 * sin(iTime);",
+        ),
+        (
+            "void add(inout vec2 p, vec2 q) { for (int i = 0; i < 2; i++) p[i] += q.x; }",
+            "vec2 p = sin(uv) + iTime; add(p, p); shade = sin(p.y);",
+        ),
+        (
+            "float mixed(float x) { return mod((x * 34.0 + 1.0) * x, 289.0); }",
+            "shade = mixed(uv.x * 2.0) / 289.0;",
+        ),
+        (
+            "const vec2 C = refract(vec2(0, -1), vec2(0, 1), 0.5) + 1000.0;",
+            "shade = sin(C.x * 0.001 + uv.x);",
+        ),
+    ] {
+        let text = shadertoy(shader);
+        let [plain, repaired] =
+            [Path::Faithful, Path::Fast].map(|path| draw(&gpu, &text, TEN_MINUTES, path, None));
+        assert_eq!(share_off(&plain, &repaired, 2), 0, "{text}");
+    }
+}
+
+#[test]
+fn noise_in_place_of_a_hash_keeps_what_else_the_hash_read() {
+    let gpu = taken_for_halves(&gpu());
+    for shader in [
+        ("", "shade = fract(sin(dot(uv, vec2(12.9, 78.2))) * 43758.5 + iTime);"),
+        (
+            "float seed = 0.0; float hash(vec2 p) { return fract(sin(dot(p, vec2(12.9, 78.2)) + seed) * 43758.5); }",
+            "shade = hash(pixel); seed = iTime; shade -= hash(pixel);",
+        ),
+    ] {
+        let text = shadertoy(shader);
+        let [now, later] = [1.2, 1.7].map(|time| draw(&gpu, &text, time, Path::Fast, None));
+        assert!(share_off(&now, &later, 8) > 50, "{text}");
+    }
+}
+
+#[test]
 #[ignore = "slow"]
 fn the_repair_changes_none_of_many_random_shaders() {
     assert_unharmed(12..300);

@@ -3,6 +3,7 @@
 
 mod shader;
 
+use std::collections::HashSet;
 use std::fmt::{Display, Write};
 
 pub use shader::Shader;
@@ -68,12 +69,22 @@ pub fn emit(module: Module, is_portable: bool) -> Shader {
     for structure in module.structs.iter().filter(|it| it.origin != Origin::Language) {
         emitter.structure(structure);
     }
-    // What passes have added comes first, since anything may use it.
-    let (added, own): (Vec<_>, Vec<_>) = module.globals.iter().partition(|statement| {
-        matches!(statement.action, Action::Declare(id, None) if module.variables[id].origin == Origin::Helper)
-    });
+    // What passes have added comes first, since anything may use it. So do the inputs that it reads.
+    let (helpers, mut read) = (called_helpers(&module), HashSet::new());
+    for &helper in &helpers {
+        visit_expressions(module.body(helper), &mut |expr| {
+            if let Op::Variable(id) = expr.op {
+                read.insert(id);
+            }
+        });
+    }
+    let is_early =
+        |id: VariableId| module.variables[id].origin == Origin::Helper || read.contains(&id);
+    let (added, own): (Vec<_>, Vec<_>) = module.globals.iter().partition(
+        |statement| matches!(statement.action, Action::Declare(id, None) if is_early(id)),
+    );
     added.into_iter().for_each(|statement| emitter.line(statement));
-    called_helpers(&module).into_iter().for_each(|id| emitter.definition(id));
+    helpers.into_iter().for_each(|id| emitter.definition(id));
     own.into_iter().for_each(|statement| emitter.line(statement));
     let Emitter { text, marks, .. } = emitter;
     Shader::new(text, marks, module.sources)

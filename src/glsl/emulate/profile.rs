@@ -54,10 +54,6 @@ impl Format {
         matches!(self, Self::Fixed | Self::LeastFixed)
     }
 
-    pub fn truncates(self) -> bool {
-        matches!(self, Self::LeastFloat | Self::LeastFixed)
-    }
-
     /// What `value` becomes when stored. The files in `glsl_es/emulate/` do the same on a GPU.
     pub fn round(self, value: f32) -> f32 {
         const EXPONENT: u32 = 0x7f80_0000;

@@ -182,6 +182,10 @@ impl Terms {
             Op::Negate => self.scaled(a, -1.0),
             Op::Not | Op::Builtin(Not) => self.minus(one, a),
             Op::Binary(Operator::Divide) if expr.ty.is_integer() => {
+                let constant = |term: Known| self.as_constant(term?);
+                if let (Some(a), Some(b)) = (constant(a), constant(b).filter(|&b| b != 0.0)) {
+                    return self.number((a / b).trunc());
+                }
                 // Half a unit more keeps a GPU's inexact quotient from falling just short.
                 let sign = self.call(Sign, &[a]);
                 let nudge = self.scaled(sign, 0.5);

@@ -44,10 +44,40 @@ impl Specialiser<'_> {
             });
             places.push(place);
         }
+        self.check_apart(expr, function, &values, &places)?;
         match self.noise_for_call(expr, function, &values)? {
             Some(noise) => Ok(noise),
             None => self.call_with(expr, function, values, places),
         }
+    }
+
+    /// Code is added around a call for its `out` arguments, and that code takes them to be
+    /// independent of the rest of the call.
+    fn check_apart(
+        &self,
+        call: &Expr,
+        function: FunctionId,
+        values: &[Value],
+        places: &[Option<Place>],
+    ) -> Fallible<()> {
+        let parameters = &self.module.functions[function].parameters;
+        for (at, place) in places.iter().enumerate() {
+            let Some(Place { code, .. }) = place else { continue };
+            let Some(root) = code.root() else { continue };
+            let written = self.effects.written_in(self.module, &[call.clone().into()]);
+            let moves = code.any(
+                &|it| matches!(it.op, Op::Variable(id) if id != root && written.contains(&id)),
+            );
+            let names_root = |argument: &&Expr| argument.any(&|it| it.op == Op::Variable(root));
+            let is_shared = call.operands.iter().filter(names_root).count() > 1
+                || self.effects.names[function].contains(&root);
+            let is_converted =
+                values[at].has_offset() && !self.effects.follows(self.module, parameters[at]);
+            if moves || is_shared && is_converted {
+                return call.span.refuse("this call changes an argument in two ways");
+            }
+        }
+        Ok(())
     }
 
     /// `places` has those of the `out` and `inout` arguments.
@@ -115,10 +145,11 @@ impl Specialiser<'_> {
             std::mem::replace(&mut self.state, context.entry.clone()),
             self.path.replace(Term::ONE),
             std::mem::take(&mut self.returns),
+            std::mem::take(&mut self.loop_exits),
             std::mem::take(&mut self.tally),
         );
         let version = self.new_version(&context)?;
-        (self.state, self.path, self.returns, self.tally) = outer;
+        (self.state, self.path, self.returns, self.loop_exits, self.tally) = outer;
         self.is_reachable = true;
         self.versions.insert(context, version.clone());
         Ok(version)

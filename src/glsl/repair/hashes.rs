@@ -43,10 +43,10 @@ impl Specialiser<'_> {
         }
         let [low, high] = match kind {
             Hash::White { range, is_fine } if is_fine || self.are_far_apart(arguments) => range,
-            Hash::White { .. } => return Ok(None),
-            Hash::Permutation(factor) => {
+            Hash::Permutation(factor) if self.are_whole(arguments) => {
                 return self.permutation(arguments[0].clone(), factor).map(Some);
             }
+            _ => return Ok(None),
         };
         let span = self.module.signature(function).span;
         let mut noise = self.noise(arguments.to_vec(), function, span)?.lanes(0, call.ty.size());
@@ -77,11 +77,12 @@ impl Specialiser<'_> {
         let is_whole =
             |it: &Value| !it.ty.is_float() || it.lanes.iter().all(|&lane| self.is_whole(lane));
         match expr.op {
-            Op::Builtin(Builtin::Floor | Builtin::Ceil) => true,
+            Op::Builtin(Builtin::Floor | Builtin::Ceil | Builtin::Step | Builtin::Sign) => true,
             Op::Negate
             | Op::Construct
             | Op::Binary(Add | Subtract | Multiply)
-            | Op::Builtin(Builtin::Dot | Builtin::Mod | Builtin::Abs) => {
+            | Op::Builtin(Builtin::Dot | Builtin::Mod | Builtin::Abs)
+            | Op::Builtin(Builtin::Min | Builtin::Max | Builtin::Clamp) => {
                 operands.iter().all(is_whole)
             }
             _ => false,
@@ -110,12 +111,30 @@ impl Specialiser<'_> {
         let is_pure = |angle: &&Expr| {
             self.effects.written_in(self.module, &[Expr::clone(angle).into()]).is_empty()
         };
-        let angle =
-            hash::angle_of(self.module, expr).filter(|_| expr.op == Op::Builtin(Builtin::Fract));
-        let Some(angle) = angle.filter(is_pure).filter(|angle| angle.ty == expr.ty) else {
+        if expr.op != Op::Builtin(Builtin::Fract) || hash::angle_of(self.module, expr).is_none() {
             return self.operation(expr);
+        }
+        let whole = &expr.operands[0];
+        let angle = angle_alone(whole).filter(is_pure).filter(|angle| angle.ty == expr.ty);
+        let is_hash = |part: &Expr| {
+            let fraction = Expr { operands: vec![part.clone()], ty: part.ty, ..expr.clone() };
+            angle_alone(part)
+                .and(hash::angle_of(self.module, &fraction))
+                .is_some()
+                .then_some(fraction)
         };
+        // `fract(hash + time)` is `fract(fract(hash) + time)`, which keeps the time.
+        if angle.is_none()
+            && matches!(whole.op, Op::Binary(Operator::Add | Operator::Subtract))
+            && let Some((at, fraction)) =
+                (0..2).find_map(|at| Some((at, is_hash(&whole.operands[at])?)))
+        {
+            let mut parted = expr.clone();
+            parted.operands[0].operands[at] = fraction;
+            return self.operation(&parted);
+        }
         self.allow_hash(expr.span)?;
+        let Some(angle) = angle else { return self.operation(expr) };
         let tally = self.tally;
         let value = self.operation(expr)?;
         if are_known(&value.lanes) {
@@ -173,6 +192,20 @@ impl Specialiser<'_> {
             self.module.add_helper_uniform(NOISE, Element::Sampler2D.into(), span)
         });
         Ok(self.module.call(reader, vec![sampler.clone(), point, cells, variant], span))
+    }
+}
+
+/// The angle of a sine that has nothing but constants around it.
+fn angle_alone(expr: &Expr) -> Option<&Expr> {
+    match (expr.op, &expr.operands[..]) {
+        (Op::Builtin(Builtin::Sin | Builtin::Cos), [angle]) => Some(angle),
+        (Op::Builtin(Builtin::Abs) | Op::Negate, [inner]) => angle_alone(inner),
+        (Op::Binary(Operator::Add | Operator::Subtract | Operator::Multiply), [a, b])
+            if a.is_constant != b.is_constant =>
+        {
+            angle_alone(if a.is_constant { b } else { a })
+        }
+        _ => None,
     }
 }
 

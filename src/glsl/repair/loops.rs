@@ -49,7 +49,11 @@ impl Specialiser<'_> {
         }
         tally.add(best.tally, trips);
         (self.returns, self.loop_exits) = outer;
-        self.returns.extend(best.returns);
+        // A `break` of the loop around this one may pass its returns by.
+        let is_sure = self.loop_exits.is_empty();
+        self.returns.extend(
+            best.returns.into_iter().map(|it| Exit { path: it.path.filter(|_| is_sure), ..it }),
+        );
         (self.state, self.is_reachable, self.tally) = (best.state, best.is_reachable, tally);
         self.close(&repeat.setup);
         Ok(enclosed(best.code, statement.span))

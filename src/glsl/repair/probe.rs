@@ -32,7 +32,8 @@ impl Specialiser<'_> {
         let has_shape =
             parameters.iter().all(is_input) && is_floats(call.ty) && (1..=4).contains(&count);
         let is_users = self.module.signature(function).origin == Origin::User;
-        if !(has_shape && is_users && self.effects.writes[function].is_empty()) {
+        let changed = &self.effects.writes[self.module.main];
+        if !(has_shape && is_users && self.effects.names[function].is_disjoint(changed)) {
             return Ok(None);
         }
         let (mut inputs, mut values) = (Vec::new(), Vec::new());

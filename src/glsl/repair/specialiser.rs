@@ -10,7 +10,7 @@ use super::effects::Effects;
 use super::hashes::Hashes;
 use super::statements::Exit;
 use super::terms::{Input, Samples, Sources, TIMES, Term, Terms};
-use super::values::{Lane, State};
+use super::values::{Lane, State, are_known};
 use super::{Goal, Quantity, Surroundings};
 use crate::glsl::source::{Fallible, Span};
 use crate::glsl::tree::{Action, FunctionId, Module, Origin, Storage, VariableId};
@@ -106,7 +106,15 @@ impl<'a> Specialiser<'a> {
         for (id, value) in globals {
             if effects.follows(this.module, id) {
                 let lanes = match value {
-                    Some(value) => this.evaluate(&value)?.lanes,
+                    Some(value) => {
+                        // Its initialiser stays as written, so a lane that is read from it has no offset.
+                        let value = this.evaluate(&value)?;
+                        if are_known(&value.lanes) {
+                            value.lanes
+                        } else {
+                            this.without_offsets(value).lanes
+                        }
+                    }
                     None => this.given(id),
                 };
                 let is_written = effects.writes[this.module.main].contains(&id);

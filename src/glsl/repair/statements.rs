@@ -59,7 +59,11 @@ impl Specialiser<'_> {
             Action::Block(body) => out.extend(enclosed(self.block(body)?, span)),
             Action::Return(value) => {
                 let value = value.as_ref().map(|value| self.evaluate(value)).transpose()?;
-                let exit = self.exit(value);
+                // An earlier `break` may pass this by, which the path does not tell.
+                let exit = Exit {
+                    path: self.path.filter(|_| self.loop_exits.is_empty()),
+                    ..self.exit(value)
+                };
                 self.returns.push(exit);
                 out.push(Action::Return(None).at(span));
             }
@@ -91,7 +95,11 @@ impl Specialiser<'_> {
         span: Span,
         out: &mut Vec<Statement>,
     ) -> Fallible<()> {
-        let value = written.map(|value| self.evaluate(value)).transpose()?;
+        let mut value = written.map(|value| self.evaluate(value)).transpose()?;
+        let is_constant = self.module.variables[id].storage == Storage::Const;
+        if is_constant && value.as_ref().is_some_and(|value| !are_known(&value.lanes)) {
+            value = value.map(|value| self.without_offsets(value));
+        }
         let is_followed = self.effects.follows(self.module, id);
         if is_followed {
             let unset = self.plain_lanes(self.module.variables[id].ty);
@@ -99,7 +107,7 @@ impl Specialiser<'_> {
         }
         let initialiser = match value {
             // The header of a loop may name it.
-            _ if self.module.variables[id].storage == Storage::Const => written.cloned(),
+            _ if is_constant => written.cloned(),
             Some(value) if is_followed && are_known(&value.lanes) => {
                 self.discard(value, out);
                 None

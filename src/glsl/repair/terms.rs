@@ -175,6 +175,18 @@ impl Terms {
         self.grows(term) || self.size(term) > LARGE_AND_STEADY
     }
 
+    /// Whether it is finite whenever its operands are.
+    pub fn keeps_finite(&self, term: Term) -> bool {
+        use Builtin::{Abs, Ceil, Cos, Floor, Fract, Max, Min, Sign, Sin};
+        match self[term].kind {
+            Kind::Binary(Operator::Divide) => self.as_constant(self[term].operands[1]).is_some(),
+            Kind::Function(it) => {
+                matches!(it, Sin | Cos | Floor | Ceil | Fract | Abs | Sign | Min | Max)
+            }
+            _ => true,
+        }
+    }
+
     /// These terms and all that they are made from, down to those that `is_given`.
     pub fn closure(
         &self,

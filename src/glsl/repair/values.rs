@@ -300,7 +300,14 @@ impl Specialiser<'_> {
 
     /// Whether one offset can stand for the other, with the difference in the rest.
     pub fn are_near(&mut self, one: Term, other: Term) -> bool {
-        self.terms.minus(Some(one), Some(other)).is_some_and(|apart| !self.terms.is_large(apart))
+        let Some(apart) = self.terms.minus(Some(one), Some(other)) else { return false };
+        if self.terms.is_large(apart) || self.terms.as_constant(apart).is_some() {
+            return !self.terms.is_large(apart);
+        }
+        // A division by zero that only one of them has must not reach the other.
+        let [one, other] = [one, other].map(|term| self.terms.closure([term], |_| false));
+        self.spend(one.len() + other.len());
+        one.symmetric_difference(&other).all(|&term| self.terms.keeps_finite(term))
     }
 
     /// Code that reads these terms. Where they will come from is settled last.

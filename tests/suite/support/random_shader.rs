@@ -9,7 +9,7 @@ const VECTORS: [&str; 5] = ["a", "b", "shared_point", "ray.from", "list[1]"];
 
 pub fn generate(seed: u64) -> String {
     let mut writer =
-        Writer { random: Rng::with_seed(seed), functions: 0, loops: 0, may_return: None };
+        Writer { random: Rng::with_seed(seed), functions: 0, loops: 0, may_return: "" };
     let mut text = String::from(
         "struct Ray { vec3 from; float far; };
         vec3 shared_point = vec3(0.5); Ray ray; vec3 list[2]; int band;
@@ -17,14 +17,14 @@ pub fn generate(seed: u64) -> String {
         Ray moved(Ray it, float by) { it.from.z += by; return Ray(it.from, it.far + 0.25); }\n",
     );
     for number in 0..2 {
-        writer.may_return = Some("return a.zxy;");
+        writer.may_return = "return a.zxy;";
         let (body, result) = (writer.block(3, 2), writer.vector(1));
         text += &format!(
             "vec3 f{number}(vec3 a, inout vec3 b, float x) {{ float y = x; {body} return {result}; }}\n"
         );
         writer.functions += 1;
     }
-    writer.may_return = Some("{ colour = sin(a.xyzx); return; }");
+    writer.may_return = "{ colour = sin(a.xyzx); return; }";
     let body = writer.block(7, 2);
     text + &format!(
         "void mainImage(out vec4 colour, vec2 pixel) {{
@@ -41,7 +41,7 @@ struct Writer {
     random: Rng,
     functions: usize,
     loops: usize,
-    may_return: Option<&'static str>,
+    may_return: &'static str,
 }
 
 impl Writer {
@@ -117,7 +117,12 @@ impl Writer {
             8 if self.loops > 0 => {
                 format!("if ({}) {};", self.test(), self.pick(&["break", "continue"]))
             }
-            9 => format!("if ({} && band > 11) {}", self.test(), self.may_return.unwrap_or(";")),
+            9 => format!(
+                "if ({} && {}) {}",
+                self.test(),
+                self.pick(&["band > 11", "iTime < 21.0"]),
+                self.may_return
+            ),
             10 | 11 if self.functions > 0 => {
                 let (function, place) =
                     (self.random.usize(..self.functions), self.pick(&["b", "list[0]"]));
