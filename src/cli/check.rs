@@ -40,7 +40,7 @@ pub struct Check {
     #[arg(long, requires_all = ["emit", "emit_vertex"])]
     repair: bool,
     /// Only read the shaders: do not draw them in half floats
-    #[arg(long, conflicts_with_all = ["emulate", "report"])]
+    #[arg(long, conflicts_with_all = ["emulate", "report", "device"])]
     no_draw: bool,
     /// Write a page with the pictures as written, as repaired and in 32-bit floats
     #[arg(long, value_name = "DIR")]
@@ -72,6 +72,7 @@ struct Checked {
 
 impl Check {
     pub fn execute(self) -> Result<Outcome> {
+        self.limit.given()?;
         let (mut work, mut has_folder) = (Vec::new(), false);
         for name in &self.files {
             let Some(inside) = files::shaders_in(name)? else {
@@ -103,11 +104,13 @@ impl Check {
             gpu => gpu,
         };
 
-        let mut results = Vec::new();
+        let (mut results, are_many) = (Vec::new(), has_folder || work.len() > 1);
         for (file, shader) in work {
-            let checked = match shader {
-                Ok(shader) => self.check(&file, &shader, gpu.as_ref(), has_folder)?,
-                Err(error) => Checked::unreadable(file, &error),
+            let checked = match shader.and_then(|it| self.check(&file, &it, gpu.as_ref(), are_many))
+            {
+                Ok(checked) => checked,
+                Err(error) if has_folder => Checked::unreadable(file, &error),
+                Err(error) => return Err(error),
             };
             if !self.json {
                 print(&checked, has_folder);
@@ -174,7 +177,7 @@ impl Check {
         let mut request = self.request(file);
         let is_emitting = self.emit.is_some() || self.emit_vertex.is_some();
         let scene = shader.scene().ok();
-        if is_among_many || !self.must_draw() && !is_emitting {
+        if is_among_many {
             request.set.retain(|name, _| {
                 scene.iter().flat_map(|it| &it.parameters).any(|it| it.name == *name)
             });
@@ -223,7 +226,7 @@ impl Check {
             for (path, text) in [(&self.emit, pass.fragment), (&self.emit_vertex, pass.vertex)] {
                 let Some(mut path) = path.clone() else { continue };
                 if let Some(buffer) = &pass.buffer {
-                    if path.starts_with("/dev") {
+                    if !Output::new(&path)?.is_file() {
                         return Err(Error::about(
                             path.display(),
                             "a shader with buffers needs a file for each",

@@ -26,7 +26,7 @@ pub struct SceneOptions {
 
 #[derive(Args, Clone)]
 pub struct EmulateOption {
-    /// Round fragment shaders' results as this GPU would
+    /// Round shaders' results as this GPU would
     #[arg(long, value_name = "PROFILE", value_parser = named::<Profile>())]
     pub emulate: Option<Profile>,
 }
@@ -97,7 +97,7 @@ pub fn explain_software(identity: &Identity) {
 #[derive(Args, Clone)]
 pub struct TimeLimit {
     /// Give up if compiling, or one frame, takes longer [default for a shader file: 20, or 180
-    /// under --emulate]
+    /// under --emulate and for check]
     #[arg(long, value_name = "S", allow_negative_numbers = true)]
     timeout: Option<f64>,
 }

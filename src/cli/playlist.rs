@@ -5,7 +5,7 @@ use crate::host::files;
 use crate::host::terminal::warn;
 use crate::{Error, Request, Result, Settings, demos};
 
-/// The first of them that can be read, and all of them. The list is empty if there is only one.
+/// The first of them that can be read, and all of them. The list is empty for one scene that is on no tour.
 pub fn starting(request: &Request, is_tour: bool) -> Result<(Settings, Vec<Request>)> {
     let Some(playlist) = folder(request)? else {
         let first = check(request)?;

@@ -121,6 +121,8 @@ pub struct Gpu {
     pub(super) emulation: Option<Emulation>,
     pub(super) recorder: Option<Recorder>,
     pub(super) log: fn(&str),
+    /// Whether shaders are told that this is a small GPU, whatever it is.
+    pub(super) stands_for_a_board: bool,
 }
 
 impl Gpu {
@@ -155,6 +157,7 @@ impl Gpu {
             edits: Rc::new([]),
             emulation: None,
             recorder: None,
+            stands_for_a_board: false,
             log: |_| {},
         }
         .measured()
@@ -195,6 +198,11 @@ impl Gpu {
         }
     }
 
+    /// The same context, telling users' shaders to take the way that they take on a small GPU.
+    pub(crate) fn standing_for_a_board(&self) -> Self {
+        Self { stands_for_a_board: true, ..self.clone() }
+    }
+
     /// The same context, building fragment shaders with these floats.
     pub(crate) fn with_floats(&self, floats: Floats) -> Self {
         Self { floats, ..self.clone() }
@@ -214,7 +222,7 @@ impl Gpu {
             extensions: glsl::Extensions::those(|extension| self.offers(extension)),
             integer_bits: self.integer_bits(real.has_highp && self.floats != Floats::Medium),
             only_appendix_a: cfg!(target_arch = "wasm32"),
-            is_desktop: !self.capabilities.identity.may_tile(),
+            is_desktop: !self.stands_for_a_board && !self.capabilities.identity.may_tile(),
             repair: None,
         }
     }

@@ -58,9 +58,12 @@ pub fn tour(here: &Settings, options: &Options, by: isize) -> Vec<Stop> {
     let is_here = |it: &Request| {
         it.demo == here.demo && it.scene.as_ref().is_none_or(|name| *name == here.name)
     };
-    after(options.playlist.clone(), by, is_here)
-        .map(|request| Stop::Listed(request.into()))
-        .collect()
+    // A key may have led away from the playlist. The tour then starts it again.
+    let listed = match options.playlist.iter().any(is_here) {
+        true => after(options.playlist.clone(), by, is_here).collect(),
+        false => options.playlist.clone(),
+    };
+    listed.into_iter().map(|request| Stop::Listed(request.into())).collect()
 }
 
 /// Also logs which of a shader's inputs get nothing.

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::FRAMES;
 use crate::demos::{Scrutiny, ShaderFile};
 use crate::glsl::{self, Declaration, Location, Options, Profile, UserProgram, UserSource};
 use crate::player::gpu_for;
@@ -46,7 +47,8 @@ impl Drawing {
         let starts = (STRIP_PERIOD as u32 / 2..size.height).step_by(STRIP_PERIOD);
         let strips = starts.map(|start| start..size.height.min(start + STRIP_ROWS));
         let strips = strips.filter(|_| size.area() > MOST_PIXELS).collect();
-        let (gpu, file) = (gpu.with_log(|_| {}), file.filled(&settings.values));
+        let (gpu, file) =
+            (gpu.with_log(|_| {}).standing_for_a_board(), file.filled(&settings.values));
         Ok(Self { gpu, settings, file, profile, strips })
     }
 
@@ -133,14 +135,22 @@ impl Drawing {
 
     fn whole_picture(&self, player: &mut Player, frame: u32) -> Result<Picture> {
         if frame > 0 {
-            player.skip_to((self.settings.frames - 1).saturating_add(frame));
-            player.step();
+            self.step_to(player, frame);
         }
         player.picture()
     }
 
+    fn step_to(&self, player: &mut Player, frame: u32) {
+        player.skip_to((self.settings.frames - 1).saturating_add(frame));
+        player.step();
+    }
+
     pub fn once(&self, way: &Way, frame: u32, is_whole: bool) -> Result<Picture> {
         let player = &mut self.player(way, is_whole)?;
+        // Buffers must hold what they held when that frame was judged.
+        for &earlier in FRAMES[1..].iter().take_while(|&&earlier| earlier < frame) {
+            self.step_to(player, earlier);
+        }
         if is_whole { self.whole_picture(player, frame) } else { self.picture(player, frame) }
     }
 }

@@ -24,7 +24,7 @@ const OFF: &str = "off";
 const PROFILES: &[&str] = <Profile as VariantNames>::VARIANTS;
 static EMULATE: Parameter = Parameter::new(
     "emulate",
-    "round as another GPU's fragment shaders would",
+    "round as another GPU's shaders would",
     Kind::Choice { options: &off_and_profiles(), file: None },
     Value::Word(OFF),
     Change::Recompiles,

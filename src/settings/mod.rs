@@ -45,7 +45,7 @@ pub struct Settings {
     pub path: Path,
     /// Of fragment floats.
     pub precision: Precision,
-    /// The GPU whose arithmetic fragment shaders imitate.
+    /// The GPU whose arithmetic shaders imitate.
     pub emulate: Option<Profile>,
     random: Option<Vec<f64>>,
     pub(crate) values: Values,

@@ -134,7 +134,7 @@ fn a_failure_shows_expected_against_drawn_in_every_report_with_a_command_that_re
     let [page, junit] = ["index.html", "junit.xml"]
         .map(|name| std::fs::read_to_string(sandbox.path("out").join(name)).unwrap());
     assert!(
-        page.find("What failed") < page.find("Checks of ES 2.0")
+        page.find("What failed").unwrap() < page.find("Checks of ES 2.0").unwrap()
             && page.contains("alt=\"Expected\"")
     );
     assert!(junit.contains("failures=\"1\"") && junit.contains(command));

@@ -102,10 +102,7 @@ fn the_report_adds_the_cases_and_a_benchmark() {
     assert_eq!(sandbox.list("out"), ["index.html", "junit.xml", "results.json"]);
     let page = std::fs::read_to_string(sandbox.path("out/index.html")).unwrap();
     assert!(page.len() < 1_000_000, "{} bytes", page.len());
-    assert!(
-        page.find("id=\"verdict") < page.find("id=\"score")
-            && page.find("id=\"score") < page.find("<h1")
-    );
+    assert!(["id=\"verdict", "id=\"score", "<h1"].map(|part| page.find(part).unwrap()).is_sorted());
     assert!(
         ["Software renderer", "mediump mantissa", "Frame times", "labyrinth-maze-600"]
             .iter()

@@ -55,9 +55,10 @@ fn a_driver_that_is_always_wrong_leaves_lifes_rule() {
 fn an_interrupted_soak_still_gives_its_report() {
     let sandbox = Sandbox::new();
     let mut command = sandbox.command("soak --size 192x128 --report out");
-    let child = command.stdout(std::process::Stdio::piped()).spawn().unwrap();
+    let mut child = command.stdout(std::process::Stdio::piped()).spawn().unwrap();
     let saved = || std::fs::read_to_string(sandbox.path("out/results.json")).unwrap_or_default();
     while !saved().contains("\"frames\"") {
+        assert_eq!(child.try_wait().unwrap(), None);
         std::thread::sleep(std::time::Duration::from_millis(20));
     }
     // Twice, as `timeout` does.

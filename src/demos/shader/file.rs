@@ -48,7 +48,7 @@ pub(crate) struct Scrutiny {
     pub lowering_only: Option<(usize, Declaration)>,
     /// Whether loops that may not end are ended, and their pixels marked.
     pub guards_loops: bool,
-    /// The only rows of the picture that need be drawn, from the bottom. None means all.
+    /// The only rows of the picture that need be drawn, from the bottom. Empty means all.
     pub rows: Vec<Range<u32>>,
 }
 

@@ -73,6 +73,11 @@ impl Output {
         save().map_err(|cause| unwritable(folder, cause))
     }
 
+    /// Whether it is a plain file, and no pipe or device.
+    pub fn is_file(&self) -> bool {
+        matches!(self.kind, Kind::File(_))
+    }
+
     /// Where it is.
     pub fn path(&self) -> &Path {
         &self.path

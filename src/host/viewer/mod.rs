@@ -369,6 +369,7 @@ impl Viewer {
             let on_edit = self.on_edit.clone();
             let watch = Watch::new(names(), move || on_edit()).map_err(warn).ok();
             self.watch = (names().map(String::from).collect(), watch);
+            self.watchdog = Watchdog::new(&self.gpu, self.settings(), self.options.timeout);
         }
     }
 
