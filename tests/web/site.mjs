@@ -7,7 +7,7 @@ import { tmpdir } from "node:os";
 import { extname, join } from "node:path";
 import { text } from "node:stream/consumers";
 
-const TYPES = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".wasm": "application/wasm" };
+const TYPES = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".wasm": "application/wasm", ".gif": "image/gif" };
 
 export const folder = mkdtempSync(join(tmpdir(), "retro-gles-web-"));
 export const native = (...words) => spawnSync("target/debug/retro-gles", words, { encoding: "utf8" });
