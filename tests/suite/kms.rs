@@ -81,6 +81,15 @@ fn every_demo_fills_the_screen_and_the_console_comes_back() {
     assert_eq!(board.finish().0, 130);
     assert_console_is_back(&mut board, &console);
 
+    board.start("tty1", "$program soak --display kms --seconds 100000");
+    let is_colourful =
+        |screen: &Picture| screen.pixels().any(|pixel| pixel[0].abs_diff(pixel[2]) > 100);
+    board.wait_to_show("soak", is_colourful);
+    board.run("kill -TERM $running");
+    let (status, log) = board.finish();
+    assert!(status == 130 && log.contains("right in"), "{log}");
+    assert_console_is_back(&mut board, &console);
+
     let this = std::env::current_exe().unwrap();
     board.start("tty1", &format!("env ON_BOARD=1 {} --ignored kms::a_panic", this.display()));
     let (status, log) = board.finish();
