@@ -106,3 +106,20 @@ fn an_overflow_inside_an_expression_is_laid_on_what_it_is_stored_in() {
         .run("check a.frag --size 640x2 --emulate sgx543")
         .expect(1, &["a.frag:3:19: with only `far`", "With highp throughout, nothing changes"]);
 }
+
+#[test]
+fn it_draws_the_way_that_a_shader_takes_on_a_board() {
+    let shader = "void mainImage(out vec4 colour, vec2 pixel) {
+        colour = vec4(HW_PERFORMANCE == 0 ? sin(iTime * 3.0) * 0.5 + 0.5 : 1.0);
+    }";
+    holding(&[("a.frag", shader)]).run("check a.frag --size 8x8").expect(0, &["[spoiled]"]);
+}
+
+#[test]
+fn a_mistyped_option_is_refused_and_one_bad_shader_hides_no_other() {
+    let with_gain = "uniform float gain; void main() { gl_FragColor = vec4(gain); }";
+    let sandbox = holding(&[("a.frag", with_gain), ("b.frag", CLEAN)]);
+    sandbox.run("check a.frag --set gian=1").expect(2, &["gian"]);
+    sandbox.run("check a.frag --no-draw --timeout -1").expect(2, &["--timeout"]);
+    sandbox.run("check . --no-draw --set gain=loud").expect(1, &["loud", "b.frag"]);
+}
