@@ -9,8 +9,8 @@ use super::values::{Lane, State, Value, are_known};
 use crate::glsl::lower::pin;
 use crate::glsl::source::Fallible;
 use crate::glsl::tree::{
-    Action, Expr, Function, FunctionId, Jump, Op, Statement, Storage, Type, Variable, VariableId,
-    visit_expressions, visit_statements,
+    Action, Expr, Function, FunctionId, Op, Statement, Storage, Type, Variable, VariableId,
+    has_discard, visit_expressions,
 };
 
 /// All that a version depends on.
@@ -226,8 +226,7 @@ impl Specialiser<'_> {
     }
 
     fn reaches_outside(&self, body: &[Statement]) -> bool {
-        let mut found = false;
-        visit_statements(body, &mut |it| found |= matches!(it.action, Action::Jump(Jump::Discard)));
+        let mut found = has_discard(body);
         visit_expressions(body, &mut |expr| {
             let is_outside = |id: VariableId| {
                 !matches!(self.module.variables[id].storage, Storage::Local | Storage::In)

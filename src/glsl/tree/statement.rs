@@ -97,6 +97,12 @@ pub fn visit_statements<'a>(block: &'a [Statement], visitor: &mut dyn FnMut(&'a 
     }
 }
 
+pub fn has_discard(block: &[Statement]) -> bool {
+    let mut found = false;
+    visit_statements(block, &mut |it| found |= matches!(it.action, Action::Jump(Jump::Discard)));
+    found
+}
+
 pub fn visit_statements_mut(block: &mut [Statement], visitor: &mut dyn FnMut(&mut Statement)) {
     for statement in block {
         visitor(statement);

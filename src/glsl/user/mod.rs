@@ -26,7 +26,7 @@ use super::prepare::{self, located};
 use super::problem::Problem;
 use super::repair::Repairs;
 use super::source::{Error, Location};
-use super::tree::{Action, Extension, Jump, Module, Origin, Stage, cost, visit_statements};
+use super::tree::{Extension, Module, Origin, Stage, cost, has_discard};
 use super::valid;
 
 /// All that a host needs to draw a user's shader.
@@ -115,11 +115,5 @@ fn build(source: &UserSource, options: &Options, is_portable: bool) -> Result<Us
 }
 
 fn discards(module: &Module) -> bool {
-    let mut found = false;
-    for block in module.blocks() {
-        visit_statements(block, &mut |it| {
-            found |= matches!(it.action, Action::Jump(Jump::Discard))
-        });
-    }
-    found
+    module.blocks().any(has_discard)
 }
