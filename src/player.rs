@@ -283,8 +283,7 @@ impl Player {
     }
 
     fn frame(&self, index: u32) -> Frame {
-        let time = self.settings.time + f64::from(index) / self.settings.fps;
-        Frame { index, time, pointer: self.pointer }
+        Frame { index, time: self.settings.time_of(index), pointer: self.pointer }
     }
 
     fn mark_edited(&mut self) {

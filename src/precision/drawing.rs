@@ -118,8 +118,11 @@ impl Drawing {
 
     /// The time of the frame that comes `frame` frames after the first that is drawn.
     pub fn time(&self, frame: u32) -> f64 {
-        self.settings.time
-            + f64::from((self.settings.frames - 1).saturating_add(frame)) / self.settings.fps
+        self.settings.time_of(self.index(frame))
+    }
+
+    fn index(&self, frame: u32) -> u32 {
+        (self.settings.frames - 1).saturating_add(frame)
     }
 
     /// That frame's strips, one under the other. Buffers carry on from the frame last drawn.
@@ -141,7 +144,7 @@ impl Drawing {
     }
 
     fn step_to(&self, player: &mut Player, frame: u32) {
-        player.skip_to((self.settings.frames - 1).saturating_add(frame));
+        player.skip_to(self.index(frame));
         player.step();
     }
 

@@ -197,6 +197,11 @@ impl Settings {
         self.size.scaled(self.scale)
     }
 
+    /// The time of the frame with this index, from 0.
+    pub(crate) fn time_of(&self, index: u32) -> f64 {
+        self.time + f64::from(index) / self.fps
+    }
+
     /// Each of the scene's parameters, with its value.
     pub fn parameters(&self) -> impl Iterator<Item = (&Parameter, &Value)> {
         self.values.iter()

@@ -51,7 +51,7 @@ pub fn moment(gpu: &Gpu, settings: &mut Settings, canvas: &Picture, frames: u32)
         let seconds = 0.5_f64.powi(halvings) / settings.fps;
         let _ = improves(settings, 0, seconds)? || improves(settings, 0, -seconds)?;
     }
-    let time = settings.time + f64::from(settings.frames - 1) / settings.fps;
+    let time = settings.time_of(settings.frames - 1);
     Ok(format!("found at frame {}, time {time:.4} s", settings.frames))
 }
 
