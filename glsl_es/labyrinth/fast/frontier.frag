@@ -4,7 +4,6 @@
 
 precision mediump float;
 
-#include "common/bytes.glsl"
 #include "common/fast/stencil.glsl"
 
 uniform mediump sampler2D cells; // lowp may be fixed point, whose steps of 1/256 lose bytes
@@ -17,6 +16,6 @@ void main() {
 #if FLOOD
     gl_FragColor = vec4(max(cell.r, touching), cell.gba);
 #else
-    gl_FragColor = vec4(0.0, 0.0, cell.g * touching * (1.0 - cell.r), FROM_BYTE(cell.r));
+    gl_FragColor = vec4(vec3(cell.g * touching * (1.0 - cell.r)), cell.r);
 #endif
 }

@@ -14,7 +14,7 @@ uniform mediump sampler2D shades;
 void main() {
     vec4 around = sweep();
     vec3 cell = texture2D(cells, here).rgb;
-    if (around.b > around.r && around.b >= around.g) {
+    if (middleWins(around)) {
         cell.r = 1.0;
     }
 #if CROWDING || BLUE

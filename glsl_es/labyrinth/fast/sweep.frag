@@ -7,5 +7,6 @@ precision mediump float;
 
 void main() {
     vec4 total = sweep();
-    gl_FragColor = vec4(total.rgb, FROM_BYTE(total.a));
+    float best = max(max(total.r, total.g), total.b);
+    gl_FragColor = vec4(best, best, middleWins(total) ? total.b : 0.0, FROM_BYTE(total.a));
 }

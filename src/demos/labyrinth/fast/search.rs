@@ -8,7 +8,6 @@ use crate::gl::{Gpu, Part, ProgramDescriptor, Surface, Target, Texture, Uniform}
 
 /// The farthest that one pass reads.
 const NEAR: i32 = (MAX_TAPS as i32 - 1) / 2;
-const SWEEP: &str = "labyrinth/fast/sweep.frag";
 
 pub struct Search {
     /// What the frontier's pass draws, and the search starts from.
@@ -29,6 +28,7 @@ struct Sweep {
 
 impl Search {
     pub fn new(gpu: &Gpu, world: &World) -> Result<Self> {
+        let rows = stencil::descriptor("labyrinth/fast/sweep.frag");
         let mut columns = stencil::descriptor("labyrinth/fast/grow.frag")
             .flag("CROWDING", world.plan.crowding)
             .flag("BLUE", world.plan.blue);
@@ -45,7 +45,7 @@ impl Search {
         Ok(Self {
             frontier: Target::new(gpu, world.size())?,
             rows: Target::new(gpu, world.size())?,
-            along_rows: Sweep::new(gpu, world, 0, stencil::descriptor(SWEEP), &[])?,
+            along_rows: Sweep::new(gpu, world, 0, rows, &[])?,
             along_columns: Sweep::new(gpu, world, 1, columns, &names)?,
             tables,
         })
@@ -80,18 +80,19 @@ impl Sweep {
             (-radius..=radius).map(tap).partition(|(_, offset)| offset[axis].abs() <= NEAR);
         let pass = |descriptor: ProgramDescriptor, taps: &[Tap], has_far: bool, others: &[&str]| {
             let mut names = vec!["summaries"];
-            names.extend(has_far.then_some("farSummary"));
+            names.extend(has_far.then_some("farTotal"));
             names.extend(others);
             let descriptor = descriptor
                 .number("CROWD_RADIUS", world.counted_radius())
                 .number("REACH", world.reach[axis])
-                .flag("HAS_FAR_SUMMARY", has_far)
+                .flag("ALONG_ROWS", axis == 0)
+                .flag("HAS_FAR_TOTAL", has_far)
                 .uniforms(&names);
             Stencil::new(gpu, descriptor, world.size(), taps)
         };
         let mut far = None;
         if !outer.is_empty() {
-            let stencil = pass(stencil::descriptor(SWEEP), &outer, false, &[])?;
+            let stencil = pass(stencil::descriptor("labyrinth/fast/far.frag"), &outer, false, &[])?;
             far = Some((stencil, Target::new(gpu, world.size())?));
         }
         Ok(Self { near: pass(near, &inner, far.is_some(), others)?, far })
@@ -105,9 +106,9 @@ impl Sweep {
         part: Option<Part>,
     ) {
         let mut uniforms = vec![summaries.into()];
-        if let Some((pass, far_summary)) = &self.far {
-            pass.draw(far_summary, part, &uniforms);
-            uniforms.push(far_summary.texture().into());
+        if let Some((pass, far_total)) = &self.far {
+            pass.draw(far_total, part, &uniforms);
+            uniforms.push(far_total.texture().into());
         }
         uniforms.extend(others.into_iter().map(Uniform::from));
         self.near.draw(target, part, &uniforms);
