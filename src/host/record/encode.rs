@@ -4,7 +4,7 @@ use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::Path;
 
 use super::sequence::Sequence;
-use super::{Frames, Plan, palette, yuv};
+use super::{Frames, Plan, gif, yuv};
 use crate::host::files::Output;
 use crate::{Error, Result, Size, picture};
 
@@ -64,7 +64,7 @@ impl Destination {
 
     pub(super) fn write(&self, frames: Frames, size: Size, plan: &Plan) -> Result<()> {
         match &self.0 {
-            Place::Gif(output) => output.write_with(|file| gif(file, frames, size, plan)),
+            Place::Gif(output) => output.write_with(|file| gif::write(file, frames, size, plan)),
             Place::Apng(output) => output.write_with(|file| apng(file, frames, size, plan)),
             Place::Y4m(output) => output.write_with(|file| y4m(file, frames, size, plan)),
             Place::StandardOutput => match y4m(io::stdout().lock(), frames, size, plan) {
@@ -81,21 +81,6 @@ impl Destination {
             }
         }
     }
-}
-
-fn gif(file: impl Write, frames: Frames, size: Size, plan: &Plan) -> io::Result<()> {
-    let side = |side| u16::try_from(side).map_err(|_| io::Error::other("too large for a GIF"));
-    let (width, height) = (side(size.width)?, side(size.height)?);
-    let mut encoder =
-        gif::Encoder::new(BufWriter::new(file), width, height, &[]).map_err(io::Error::other)?;
-    encoder.set_repeat(gif::Repeat::Infinite).map_err(io::Error::other)?;
-    frames.each(|number, texels| {
-        let (palette, indices) = palette::indexed(texels);
-        let mut frame = gif::Frame::from_palette_pixels(width, height, indices, palette, None);
-        frame.delay = plan.gif_delay(number);
-        encoder.write_frame(&frame).map_err(io::Error::other)
-    })?;
-    encoder.into_inner().map_err(io::Error::other)?.flush()
 }
 
 fn apng(file: impl Write, frames: Frames, size: Size, plan: &Plan) -> io::Result<()> {

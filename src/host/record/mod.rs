@@ -1,6 +1,7 @@
 //! Records a scene's frames: this thread draws while another encodes.
 
 mod encode;
+mod gif;
 mod palette;
 mod plan;
 mod sequence;
@@ -13,7 +14,7 @@ pub use self::encode::Destination;
 pub use self::plan::Plan;
 use crate::{Gpu, Grid, Player, Result, Settings, Texels};
 
-/// One frame being drawn, one being encoded, and one between them. A film holds no others.
+/// One frame being drawn, one being encoded, and one between them. Only a GIF holds others.
 const BUFFERS: usize = 3;
 
 /// The encoder's side of the two queues.

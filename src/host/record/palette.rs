@@ -9,8 +9,6 @@ use crate::Texels;
 
 /// The pixels that are looked at for a palette, however large the frame.
 const SAMPLES: usize = 16384;
-/// Parts of a frame that are dithered side by side. It is fixed, so that any machine writes one file.
-const BANDS: usize = 2;
 /// An error that no entry can make up for would otherwise grow into a streak.
 const MOST_ERROR: i16 = 12;
 /// Colours that agree in this many bits of each channel share their nearest entry.
@@ -64,28 +62,16 @@ fn nearest_to(colour: [i16; 3], palette: &[[i16; 3]]) -> [u8; 4] {
     [red, green, blue, index]
 }
 
-fn dithered(texels: &Texels) -> (Vec<u8>, Vec<u8>) {
-    let (palette, rows) = (&fitted_to(texels.values()), Vec::from_iter(rows(texels)));
-    let indices = std::thread::scope(|scope| {
-        let bands = rows.chunks(rows.len().div_ceil(BANDS));
-        let threads =
-            Vec::from_iter(bands.map(|band| scope.spawn(move || dithered_band(palette, band))));
-        Vec::from_iter(
-            threads.into_iter().map(|thread| thread.join().expect("dithering does not panic")),
-        )
-    });
-    (palette.as_flattened().iter().map(|&level| level as u8).collect(), indices.concat())
-}
-
 /// Each pixel's error is passed on, so that a gradient shows no bands: half to the right, and a
 /// quarter each below and below on the left.
-fn dithered_band(palette: &[[i16; 3]], rows: &[&[[u8; 4]]]) -> Vec<u8> {
+fn dithered(texels: &Texels) -> (Vec<u8>, Vec<u8>) {
+    let palette = fitted_to(texels.values());
     // For each cell, once it has been met: an entry's colour, and then its index.
     let mut nearest = vec![[0u8; 4]; 1 << (3 * BITS)];
-    let mut indices = Vec::with_capacity(rows.len() * rows[0].len());
+    let mut indices = Vec::with_capacity(texels.values().len());
     // Of the row above from this column on, and of this row before it.
-    let mut errors = vec![[0i16; 3]; rows[0].len() + 1];
-    for row in rows {
+    let mut errors = vec![[0i16; 3]; texels.size().width as usize + 1];
+    for row in rows(texels) {
         let mut last = [0; 3];
         indices.extend(row.iter().enumerate().map(|(x, texel)| {
             let wanted = array::from_fn(|at| {
@@ -94,12 +80,12 @@ fn dithered_band(palette: &[[i16; 3]], rows: &[&[[u8; 4]]]) -> Vec<u8> {
             });
             let entry = &mut nearest[cell_of(wanted)];
             if *entry == [0; 4] {
-                *entry = nearest_to(wanted, palette);
+                *entry = nearest_to(wanted, &palette);
             }
             last = array::from_fn(|at| wanted[at] - i16::from(entry[at]));
             errors[x] = last;
             entry[3]
         }));
     }
-    indices
+    (palette.as_flattened().iter().map(|&level| level as u8).collect(), indices)
 }
