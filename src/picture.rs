@@ -17,6 +17,11 @@ pub(crate) fn size_of(picture: &Picture) -> Size {
     Size::new(picture.width(), picture.height())
 }
 
+/// The most levels by which two pixels differ in any channel.
+pub(crate) fn difference(one: &image::Rgb<u8>, other: &image::Rgb<u8>) -> u8 {
+    (0..3).map(|channel| one[channel].abs_diff(other[channel])).max().unwrap_or(0)
+}
+
 pub(crate) fn is_flat(picture: &Picture) -> bool {
     picture.pixels().all(|pixel| *pixel == picture[(0, 0)])
 }

@@ -3,11 +3,10 @@
 use std::collections::BTreeSet;
 
 use crate::demos::{Demo, Frame, NoiseFreeChecks, Reaction};
-use crate::gl::{Gpu, ScreenFormat, Target};
+use crate::gl::{Blit, Gpu, Sampling, ScreenFormat, Target};
+use crate::glsl::Floats;
 use crate::settings::Change;
-use crate::{
-    Button, Picture, Pointer, PointerEvent, Request, Result, Settings, Size, Texels, picture,
-};
+use crate::{Button, Picture, Pointer, PointerEvent, Request, Result, Settings, Texels, picture};
 
 /// A scene in progress.
 pub struct Player {
@@ -277,9 +276,20 @@ impl Player {
         screen.inspect(|screen| self.demo.draw(&self.frame(self.frames_done - 1), screen)).is_some()
     }
 
-    /// Displays the latest frame and waits for it. WebGL's `finish` need not wait; a read must.
+    /// What the buffer of a shader's pass holds, as bytes. None if that pass has no buffer.
+    pub(crate) fn buffer(&self, pass: &str) -> Result<Option<Picture>> {
+        let buffers = self.demo.buffers();
+        let Some(&(_, texture)) = buffers.iter().find(|it| it.0 == pass) else { return Ok(None) };
+        let exact = self.gpu.emulating(None)?.with_floats(Floats::High);
+        let target = Target::new(&exact, texture.size())?;
+        texture.set_sampling(Sampling::default());
+        Blit::new(&exact)?.copy(texture, &target);
+        Ok(Some(picture::from_texels(&target.read()?)))
+    }
+
+    /// Displays the latest frame and waits for it.
     pub(crate) fn wait(&mut self) -> Result<()> {
-        self.target().read_part((0, 0), Size::new(1, 1)).map(drop)
+        self.target().wait()
     }
 
     fn frame(&self, index: u32) -> Frame {

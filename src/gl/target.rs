@@ -110,6 +110,11 @@ impl Target {
         self.read_part((0, 0), self.size())
     }
 
+    /// Waits for all that has been drawn to it. WebGL's `finish` need not wait; a read must.
+    pub fn wait(&self) -> Result<()> {
+        self.read_part((0, 0), Size::new(1, 1)).map(drop)
+    }
+
     /// The rectangle whose bottom left is `corner`.
     pub fn read_part(&self, corner: (u32, u32), size: Size) -> Result<Texels> {
         let mut texels = Grid::filled(size, [0; 4]);

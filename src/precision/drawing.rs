@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::FRAMES;
 use crate::demos::{Scrutiny, ShaderFile};
-use crate::glsl::{self, Declaration, Location, Options, Profile, UserProgram, UserSource};
+use crate::glsl::{self, Declaration, Location, Options, Profile, UserProgram, UserSource, stalls};
 use crate::player::gpu_for;
 use crate::settings::{Path, Precision};
 use crate::{Error, Gpu, Picture, Player, Result, Settings};
@@ -14,6 +14,8 @@ use crate::{Error, Gpu, Picture, Player, Result, Settings};
 const MOST_PIXELS: u64 = 1 << 19;
 const STRIP_ROWS: u32 = 4;
 const STRIP_PERIOD: usize = 64;
+/// So many pixels do not get the mark of a stalled loop by chance.
+const STALLED_PIXELS: usize = 4;
 
 pub enum Way {
     /// In 32-bit floats.
@@ -66,9 +68,21 @@ impl Drawing {
         Ok(repairs.flat_map(|repairs| repairs.hashes).collect())
     }
 
-    /// Those of the pass that is shown, by number.
-    pub fn guarded_loops(&self) -> Result<Vec<Location>> {
-        Ok(self.programs(false)?.pop().map_or(Vec::new(), |program| program.guarded))
+    /// The first loop that had to be ended, in a buffer's pass or in the one that drew `picture`.
+    pub fn stalled_loop(&self, player: &Player, picture: &Picture) -> Result<Option<Location>> {
+        let names = Vec::from_iter(self.file.pass_names());
+        for (pass, name) in names.iter().enumerate() {
+            let number = match pass + 1 == names.len() {
+                true => marked_loop(picture),
+                false => player.buffer(name)?.as_ref().and_then(marked_loop),
+            };
+            if let Some(number) = number
+                && let Some(place) = self.programs(false)?[pass].guarded.get(number)
+            {
+                return Ok(Some(place.clone()));
+            }
+        }
+        Ok(None)
     }
 
     /// Each with its pass and its line of the source.
@@ -156,4 +170,13 @@ impl Drawing {
         }
         if is_whole { self.whole_picture(player, frame) } else { self.picture(player, frame) }
     }
+}
+
+/// The number of the loop whose guard has left its mark.
+fn marked_loop(picture: &Picture) -> Option<usize> {
+    let mut counts = [0; 256];
+    for pixel in picture.pixels().filter(|pixel| pixel.0[1..] == stalls::MARK) {
+        counts[usize::from(pixel[0])] += 1;
+    }
+    counts.iter().position(|&count| count >= STALLED_PIXELS.min(picture.pixels().len()))
 }

@@ -7,7 +7,8 @@ use serde::Serialize;
 
 pub use self::blame::{Blame, CHANGED};
 use self::drawing::{Drawing, Way};
-use crate::glsl::{self, Finding, Location, Problem, Profile, Severity, stalls};
+use crate::glsl::{self, Finding, Location, Problem, Profile, Severity};
+use crate::picture::difference;
 use crate::{Gpu, Picture, Result, Settings, Size};
 
 /// The frames after the first that are drawn, at 60 a second: from 3 s to a day. None falls on a
@@ -16,8 +17,6 @@ const FRAMES: [u32; 7] = [0, 199, 643, 4219, 36_019, 216_113, 5_184_043];
 /// A picture is spoiled if this percentage of its pixels is more than these levels off.
 const SPOILED_SHARE: f64 = 5.0;
 const SPOILED_LEVELS: u8 = 8;
-/// So many pixels do not get the mark of a stalled loop by chance.
-const STALLED_PIXELS: usize = 4;
 
 /// How much to find out.
 #[derive(Clone, Copy)]
@@ -83,11 +82,10 @@ pub fn forecast(
         for player in &mut players {
             pictures.push(drawing.picture(player, frame)?);
             // The first two tell whether a loop ends. Drawing one that does not is slow.
-            if let Some(number) =
-                stalled_loop(&pictures[pictures.len() - 1]).filter(|_| pictures.len() <= 2)
-                && let Some(place) = drawing.guarded_loops()?.get(number)
+            if pictures.len() <= 2
+                && let Some(place) = drawing.stalled_loop(player, &pictures[pictures.len() - 1])?
             {
-                forecast.stall = Some((place.clone(), pictures.len() == 1));
+                forecast.stall = Some((place, pictures.len() == 1));
                 return Ok(forecast);
             }
         }
@@ -114,17 +112,8 @@ fn is_spoiled(share: f64) -> bool {
 /// The percentage of pixels that are more than [`SPOILED_LEVELS`] apart.
 fn share_off(one: &Picture, other: &Picture) -> f64 {
     let pairs = one.pixels().zip(other.pixels());
-    let off =
-        pairs.filter(|(one, other)| (0..3).any(|at| one[at].abs_diff(other[at]) > SPOILED_LEVELS));
+    let off = pairs.filter(|(one, other)| difference(one, other) > SPOILED_LEVELS);
     100.0 * off.count() as f64 / one.pixels().len() as f64
-}
-
-fn stalled_loop(picture: &Picture) -> Option<usize> {
-    let mut counts = [0; 256];
-    for pixel in picture.pixels().filter(|pixel| pixel.0[1..] == stalls::MARK) {
-        counts[usize::from(pixel[0])] += 1;
-    }
-    counts.iter().position(|&count| count >= STALLED_PIXELS.min(picture.pixels().len()))
 }
 
 /// As "3 s", "10 min" or "24 h".

@@ -137,6 +137,25 @@ fn loops_that_cannot_end_are_found() {
 }
 
 #[test]
+fn a_loop_that_stalls_in_a_buffer_is_found_though_the_picture_hides_it() {
+    let passes = |stride: &str| {
+        format!(
+            "uniform sampler2D u_buffer0; uniform vec2 u_resolution; void main() {{
+            #ifdef BUFFER_0
+            float far = 100.0; for (int k = 0; k == 0; k += 0) {{ if (far >= 101.0) break; far += {stride}; }}
+            gl_FragColor = vec4(far / 256.0);
+            #else
+            gl_FragColor = vec4(0.5 + 0.001 * texture2D(u_buffer0, vec2(0.5)).rgb, 1.0);
+            #endif
+            }}"
+        )
+    };
+    let stalled = check(&passes("0.01"), "--size 64x8", 1);
+    assert_eq!(findings(&stalled).last(), Some(&("endless-loop", "error", 4)));
+    check(&passes("0.25"), "--size 64x8", 0);
+}
+
+#[test]
 fn a_uniform_with_two_precisions_is_found() {
     let sandbox = Sandbox::new();
     sandbox.write(

@@ -161,6 +161,11 @@ impl ShaderFile {
         (0..self.graph.passes.len()).map(|pass| self.source_of(pass))
     }
 
+    /// The name of each pass, in the same order.
+    pub(crate) fn pass_names(&self) -> impl Iterator<Item = &str> {
+        self.graph.passes.iter().map(|pass| pass.name.as_str())
+    }
+
     pub(super) fn source_of(&self, index: usize) -> UserSource<'_> {
         let (pass, lowering_only) =
             (&self.graph.passes[index], self.scrutiny.lowering_only.as_ref());
