@@ -24,11 +24,13 @@ use crate::compare::{Exhibit, Status};
 use crate::gl::script::{Call, Ran};
 use crate::{Error, Gpu, Result};
 
+type Writer = Box<dyn Fn(&mut Script) + Send + Sync>;
+
 /// One feature's test.
 pub struct Check {
     /// `group.feature`.
     pub name: String,
-    write: Box<dyn Fn(&mut Script) + Send + Sync>,
+    write: Writer,
 }
 
 /// What became of a check.
@@ -62,19 +64,23 @@ pub fn checks() -> &'static [Check] {
 struct List(Vec<Check>);
 
 impl List {
-    /// Any constant in `name` is respelled, as `SRC_ALPHA` is to `src-alpha`.
     fn add(
         &mut self,
         name: impl Into<String>,
         write: impl Fn(&mut Script) + Send + Sync + 'static,
     ) {
-        let name: String = name.into();
+        // This is compiled anew for every check, so the work is done elsewhere.
+        self.push(name.into(), Box::new(write))
+    }
+
+    /// Any constant in `name` is respelled, as `SRC_ALPHA` is to `src-alpha`.
+    fn push(&mut self, name: String, write: Writer) {
         let (group, feature) = name.split_once('.').expect("a check is in a group");
         let has_constant =
             feature.as_bytes().windows(2).any(|two| two.iter().all(u8::is_ascii_uppercase));
         let feature =
             if has_constant { feature.to_lowercase().replace('_', "-") } else { feature.into() };
-        self.0.push(Check { name: format!("{group}.{feature}"), write: Box::new(write) });
+        self.0.push(Check { name: format!("{group}.{feature}"), write });
     }
 }
 

@@ -8,6 +8,7 @@ mod declarations;
 mod expressions;
 mod functions;
 mod helpers;
+mod nesting;
 mod parse;
 pub mod placeholders;
 pub mod preprocess;

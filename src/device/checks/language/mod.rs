@@ -2,6 +2,7 @@
 //! uniforms `a`, `b` and `c`, which no compiler can fold, each beside the same in Rust.
 
 mod functions;
+mod matrices;
 mod operators;
 mod statements;
 
@@ -96,23 +97,33 @@ impl Row {
 
     /// An expression that is a vec4.
     fn vec4(
-        mut self,
+        self,
         text: &str,
         model: impl Fn(Vec4, Vec4, Vec4) -> Vec4 + Send + Sync + 'static,
     ) -> Self {
-        self.forms.push((text.into(), text.into(), Arc::new(model)));
-        self
+        self.with_form(text, text, Arc::new(model))
     }
 
     /// Statements that leave their result in the vec4 `r`, which starts as `a`.
     fn code(
-        mut self,
+        self,
         body: &str,
         model: impl Fn(Vec4, Vec4, Vec4) -> Vec4 + Send + Sync + 'static,
     ) -> Self {
-        let function = format!("form{}()", self.forms.len());
-        self.globals += &format!("vec4 {function} {{\nvec4 r = a;\n{body}\nreturn r;\n}}\n");
-        self.forms.push((function, format!("r = a; {body}"), Arc::new(model)));
+        self.with_function(body, Arc::new(model))
+    }
+
+    fn with_function(self, body: &str, model: Model) -> Self {
+        let call = format!("form{}()", self.forms.len());
+        self.given(&format!("vec4 {call} {{\nvec4 r = a;\n{body}\nreturn r;\n}}")).with_form(
+            &call,
+            &format!("r = a; {body}"),
+            model,
+        )
+    }
+
+    fn with_form(mut self, text: &str, shown: &str, model: Model) -> Self {
+        self.forms.push((text.into(), shown.into(), model));
         self
     }
 
@@ -241,8 +252,7 @@ impl Row {
 
 fn rows() -> &'static [Row] {
     static ROWS: LazyLock<Vec<Row>> = LazyLock::new(|| {
-        [operators::rows(), statements::rows(), operators::matrix_rows(), functions::rows()]
-            .concat()
+        [operators::rows(), statements::rows(), matrices::rows(), functions::rows()].concat()
     });
     &ROWS
 }

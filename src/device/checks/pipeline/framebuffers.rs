@@ -1,7 +1,7 @@
 //! What can be drawn to, and changes between framebuffers.
 
+use super::cubes::{cube_sampling, show_faces};
 use super::depth::with_depth;
-use super::lookups::{cube_sampling, show_faces};
 use super::textures::{BASE, show};
 use super::*;
 

@@ -3,15 +3,18 @@
 mod attributes;
 mod blending;
 mod buffers;
+mod cubes;
 mod depth;
+mod filters;
 mod framebuffers;
-mod lookup_functions;
 mod lookups;
+mod mipmaps;
 mod primitives;
 mod programs;
 mod stencil;
 mod textures;
 mod uniforms;
+mod units;
 mod variables;
 mod window;
 
@@ -62,8 +65,11 @@ pub fn add_the_rest(list: &mut List) {
     variables::add(list);
     stencil::add(list);
     textures::add(list);
+    units::add(list);
+    filters::add(list);
+    mipmaps::add(list);
+    cubes::add(list);
     lookups::add(list);
-    lookup_functions::add(list);
     framebuffers::add(list);
     programs::add(list);
 }

@@ -4,6 +4,7 @@ use super::*;
 use crate::gl::script::Level;
 
 pub const BASE: Level = (TEXTURE_2D, 0);
+pub const SAMPLER_2D: &str = "uniform mediump sampler2D image;";
 const FORMATS: [(Enum, Enum); 8] = [
     (RGBA, UNSIGNED_BYTE),
     (RGB, UNSIGNED_BYTE),
@@ -18,10 +19,7 @@ const FORMATS: [(Enum, Enum); 8] = [
 /// Looks up the texture on unit 0, at the varying.
 pub fn sampling(s: &mut Script) {
     let model = |it: &Fragment| it.texture_2d("image", |value| value.xy(), Lod::Bias(0.0));
-    s.program(
-        Shader::fragment("uniform mediump sampler2D image;", "texture2D(image, shade.xy)", model)
-            .shared(),
-    );
+    s.program(Shader::fragment(SAMPLER_2D, "texture2D(image, shade.xy)", model).shared());
     s.integer("image", 0);
 }
 
@@ -69,7 +67,7 @@ fn floats(s: &mut Script, ty: Enum, filter: Enum) {
         it.texture_2d("image", |value| value.xy(), Lod::Bias(0.0)).map(|end| end * 0.125 + 0.5)
     };
     let colour = "texture2D(image, shade.xy) * 0.125 + 0.5";
-    s.program(Shader::fragment("uniform mediump sampler2D image;", colour, model).shared());
+    s.program(Shader::fragment(SAMPLER_2D, colour, model).shared());
     s.new_texture(1, TEXTURE_2D);
     s.filters(TEXTURE_2D, filter, filter);
     let numbers = Vec::from_iter((0..64).map(|_| s.random.i32(-128..128) as f32 / 32.0));

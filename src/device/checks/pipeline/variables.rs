@@ -105,9 +105,7 @@ pub fn add(list: &mut List) {
     list.add("varying.matrices", |s| {
         let write = "two = mat2(value); three = mat3(value.xyz, value.yzw, value.zwx);";
         let read = "0.5 * vec4(two[1], two[0]) + 0.5 * vec4(three[2], three[1].x)";
-        through(s, "varying mat2 two;\nvarying mat3 three;", write, read, |v| {
-            0.5 * v.zwxy() + 0.5 * v.zwxy()
-        });
+        through(s, "varying mat2 two;\nvarying mat3 three;", write, read, |v| v.zwxy());
     });
     list.add("varying.mat4", |s| {
         let write = "four = mat4(value, value.yzwx, value.zwxy, value.wzyx);";
