@@ -19,6 +19,8 @@ let gallery;
 let allScenes;
 let shown = { query: location.search.slice(1) };
 let pendingFrame;
+/** Whether anything has changed since the last draw, but the time. */
+let isStale;
 let pendingTour;
 let pendingAdvice;
 // A browser does not tell its refresh rate: it is the shortest recent gap between frames.
@@ -67,6 +69,7 @@ function refresh(isStep = false) {
   // An address cannot hold a visitor's own shader.
   if (shown.own) shown.query = before.query;
   else (isStep && shown.scene !== before.scene ? pushAddress : replaceAddress)(shown.query);
+  isStale = true;
   pendingFrame ??= requestAnimationFrame(draw);
 }
 
@@ -108,7 +111,9 @@ function draw(now) {
   try {
     // Below 30 Hz it is the device that is slow, not the screen, and the demo slows down with it.
     const rate = 1000 / Math.min(...gaps);
-    if (gallery.draw(rate < 28 ? 60 : rate)) refresh();
+    const hasChanged = gallery.draw(rate < 28 ? 60 : rate, isStale);
+    isStale = false;
+    if (hasChanged) refresh();
     const wait = gallery.wait();
     clearTimeout(pendingTour);
     if (wait <= 0) pendingFrame ??= requestAnimationFrame(draw);

@@ -26,6 +26,24 @@ onPage("a phone gets its own pixel ratio, and sows by touch", "demo=life&size=16
   assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 390);
 }, PHONE);
 
+onPage("between two steps nothing is drawn", "demo=origami&size=96x64", async (page) => {
+  await page.waitForSelector("#panel");
+  const [waiting, stepping] = await page.evaluate(async () => {
+    let [now, draws] = [performance.now(), 0];
+    performance.now = () => now;
+    WebGLRenderingContext.prototype.drawElements = () => draws++;
+    const drawsInTenFrames = async (milliseconds) => {
+      draws = 0;
+      for (let frame = 0; frame < 10; frame++, now += milliseconds) await new Promise(requestAnimationFrame);
+      return draws;
+    };
+    await drawsInTenFrames(0);
+    return [await drawsInTenFrames(0), await drawsInTenFrames(20)];
+  });
+  assert.equal(waiting, 0);
+  assert.ok(stepping >= 8, `${stepping}`);
+});
+
 onPage("every scene draws, after less than 1 MB", "size=96x64", async (page) => {
   await page.waitForSelector("#panel");
   await page.waitForLoadState("load");

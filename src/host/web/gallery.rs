@@ -217,7 +217,8 @@ impl Gallery {
     }
 
     /// Takes the steps that are due, and shows the result. Returns whether what `describe` gives has changed.
-    pub fn draw(&mut self, refresh_rate: f64) -> Result<bool> {
+    /// `is_stale` says that the page has changed something since the last draw.
+    pub fn draw(&mut self, refresh_rate: f64, is_stale: bool) -> Result<bool> {
         let state = |playback: &Playback| (playback.settings().scene.id(), playback.is_paused());
         let (before, pixels) = (state(&self.playback), self.viewport.pixels);
         if Size::new(self.canvas.width(), self.canvas.height()) != pixels {
@@ -232,8 +233,14 @@ impl Gallery {
             steps.div_ceil(2)
         };
         self.stride = (steps, seconds());
+        let frame = self.playback.frame();
         if self.playback.seek(steps)? {
             self.playback.player().wait()?;
+        }
+        // A canvas keeps its picture, so a fast screen need not be drawn on between two steps.
+        let is_early = self.playback.due().is_some_and(|due| due > seconds());
+        if is_early && !is_stale && self.playback.frame() == frame {
+            return Ok(state(&self.playback) != before);
         }
         self.playback.draw(seconds(), refresh_rate)?;
         // Asking a browser for errors makes it wait for the GPU, so only a first frame does.
