@@ -53,6 +53,12 @@ impl Size {
         (0..self.height).flat_map(move |y| (0..self.width).map(move |x| (x, y)))
     }
 
+    /// (`x`, `y`) and the positions that touch it.
+    pub(crate) fn around(self, x: u32, y: u32) -> impl Iterator<Item = (u32, u32)> {
+        let near = |at: u32, side: u32| at.saturating_sub(1)..side.min(at + 2);
+        near(y, self.height).flat_map(move |y| near(x, self.width).map(move |x| (x, y)))
+    }
+
     /// Where (`x`, `y`) falls on a torus of this size.
     pub(crate) fn wrap(self, x: i64, y: i64) -> (u32, u32) {
         (x.rem_euclid(self.width.into()) as u32, y.rem_euclid(self.height.into()) as u32)

@@ -1,6 +1,5 @@
 //! Where emulation rounds, and to what.
 
-use half::f16;
 use retro_gles::glsl::{self, Format, Options, Precision, Profile, UserSource};
 
 const INPUTS: &str = "precision highp float; uniform float wide; uniform sampler2D image; varying mediump vec2 vTexCoord;
@@ -71,17 +70,6 @@ fn one_declaration_can_be_lowered_alone() {
         ["float a = time;", "float b = rg_to_half(time);", "rg_FragColor.x = a + rg_to_half(b);"]
     {
         assert!(output.contains(line), "{output}");
-    }
-}
-
-#[test]
-fn constants_round_as_the_half_crate_does() {
-    for bits in 0..f16::INFINITY.to_bits() {
-        let [value, next] = [bits, bits + 1].map(|bits| f16::from_bits(bits).to_f32().min(65536.0));
-        let middle = value.midpoint(next);
-        for x in [value, middle, middle.next_down(), middle.next_up(), -middle] {
-            assert_eq!(Format::Half.round(x), f16::from_f32(x).to_f32(), "{x}");
-        }
     }
 }
 

@@ -45,13 +45,7 @@ impl SceneOptions {
 
 /// Checks a request, reading the files that it names.
 pub fn check(request: &Request) -> Result<Settings> {
-    let settings = request.check_with(&|name| files::read(name))?;
-    if let Some(file) = &settings.scene.shader {
-        file.remarks(&settings.values, &|name| request.set.contains_key(name))
-            .iter()
-            .for_each(warn);
-    }
-    Ok(settings)
+    request.check_aloud(&|name| files::read(name), |remark| warn(remark))
 }
 
 #[derive(Clone, Copy, PartialEq, EnumString, VariantNames)]

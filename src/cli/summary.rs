@@ -41,7 +41,7 @@ pub fn print(results: &Envelope<Survey>) {
     }
 }
 
-fn listed(tally: impl IntoIterator<Item = (Status, usize)>) -> String {
+pub fn listed(tally: impl IntoIterator<Item = (Status, usize)>) -> String {
     Vec::from_iter(tally.into_iter().map(|(status, count)| format!("{count} {status}"))).join(", ")
 }
 

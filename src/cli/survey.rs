@@ -208,14 +208,13 @@ impl Surveyor<'_> {
 
     /// Prints the summary or the JSON, and writes the report.
     fn finish(&self) -> Result<()> {
-        let tally: Vec<_> =
-            self.results.body.tally().map(|(status, count)| format!("{count} {status}")).collect();
+        let tally = super::summary::listed(self.results.body.tally());
         if self.options.json && self.results.identity.is_some() {
             say_json(&self.results);
         } else if self.leads_with_verdict {
             super::summary::print(&self.results);
         } else if !tally.is_empty() {
-            say(tally.join(", "));
+            say(tally);
         }
         self.save_page()?;
         self.files

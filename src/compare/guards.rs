@@ -3,16 +3,13 @@
 
 use super::Tolerance;
 use super::metric::{EDGE_CONTRAST, Verdict};
+use crate::picture::difference;
 use crate::{Grid, Picture};
 
 /// A masked strip's mean is taken in this many parts, side by side.
 const STRIP_PARTS: u32 = 16;
 /// An edge that moves by a pixel changes the mean of 4×4 pixels by no more than this.
 const MOST_EDGE_IN_BLOCK: u8 = 64;
-
-pub fn difference(one: &image::Rgb<u8>, other: &image::Rgb<u8>) -> u8 {
-    (0..3).map(|channel| one[channel].abs_diff(other[channel])).max().unwrap_or(0)
-}
 
 /// The most outliers that touch each other, of those that are far enough off to be seen at once.
 pub fn largest_patch(
@@ -37,10 +34,7 @@ pub fn largest_patch(
         next.extend(std::mem::take(&mut unseen[first]).then_some(first));
         while let Some((x, y)) = next.pop() {
             count += 1;
-            let near = |at: u32, side: u32| at.saturating_sub(1)..side.min(at + 2);
-            let around =
-                near(y, size.height).flat_map(|y| near(x, size.width).map(move |x| (x, y)));
-            next.extend(around.filter(|&at| std::mem::take(&mut unseen[at])));
+            next.extend(size.around(x, y).filter(|&at| std::mem::take(&mut unseen[at])));
         }
         count
     };

@@ -199,8 +199,6 @@ pub fn error_mask(reference: &Picture, picture: &Picture, tolerance: &Tolerance)
 
 /// The least and the most of a channel within one pixel of (`x`, `y`).
 fn span_around(picture: &Picture, x: u32, y: u32, channel: usize) -> (u8, u8) {
-    let near = |at: u32, side: u32| at.saturating_sub(1)..side.min(at + 2);
-    let levels = near(y, picture.height())
-        .flat_map(|y| near(x, picture.width()).map(move |x| picture[(x, y)][channel]));
+    let levels = size_of(picture).around(x, y).map(|at| picture[at][channel]);
     levels.fold((255, 0), |(least, most), level| (least.min(level), most.max(level)))
 }

@@ -113,6 +113,6 @@ impl Facts {
     /// Whether a fragment shader's widest float is more than a half float.
     pub(super) fn has_wide_floats(&self) -> bool {
         let Bits { claimed_bits, measured_bits } = self.precision.highp;
-        claimed_bits > 0 && measured_bits.unwrap_or(claimed_bits) >= 16
+        claimed_bits > 0 && measured_bits.unwrap_or(claimed_bits) >= crate::gl::WIDE_FLOAT_BITS
     }
 }

@@ -29,7 +29,7 @@ impl Blit {
         self.program.draw_with(how, &self.rectangle, target, &[source.into(), part.into()]);
     }
 
-    /// Like [`Self::crop_with`], onto a window of `size` pixels.
+    /// Like [`Self::crop_with`], onto a screen of `size` pixels, and with no trial draw first.
     pub fn present(&self, how: Draw, source: &Texture, part: [f32; 4], size: Size) {
         self.program.issue(
             how,

@@ -25,6 +25,9 @@ pub struct Identity {
     pub software: bool,
 }
 
+/// What ES 2.0 asks of a `highp` float's mantissa. One with fewer bits is taken for a half float.
+pub const WIDE_FLOAT_BITS: u8 = 16;
+
 /// A value for each precision qualifier of fragment floats.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[allow(missing_docs)]

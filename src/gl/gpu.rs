@@ -9,6 +9,7 @@ use std::sync::Arc;
 use glow::HasContext;
 
 use super::Capabilities;
+use super::WIDE_FLOAT_BITS;
 use super::activity::Activity;
 use super::emulation::Emulation;
 use super::script::SharedPrograms;
@@ -164,8 +165,9 @@ impl Gpu {
     }
 
     /// Draws in a context that the calling program has made. Between our draws, that program may
-    /// change any state that it sets again for each of its own; the stencil test, the depth function
-    /// and the vertex arrays that it enabled must be put back to GL's defaults.
+    /// change any state that it sets again for each of its own; the stencil test, the depth function,
+    /// mask, range and clear value, the blend equation, and the vertex arrays that it enabled must be
+    /// put back to GL's defaults.
     ///
     /// # Safety
     ///
@@ -282,17 +284,16 @@ impl Gpu {
         self.capabilities.identity.software && self.emulation.is_none()
     }
 
-    /// Whether a `highp` float in a fragment shader built here has the 16 bits that ES 2.0 asks
-    /// of it. If not, it is a half float.
+    /// Whether a `highp` float in a fragment shader built here is more than a half float.
     pub(crate) fn has_wide_floats(&self) -> bool {
         let bits = &self.capabilities.measured_bits;
-        16 <= if self.floats == Floats::Medium { bits.mediump } else { bits.highp }
+        WIDE_FLOAT_BITS <= if self.floats == Floats::Medium { bits.mediump } else { bits.highp }
     }
 
     /// The same of a `mediump` float.
     pub(crate) fn has_wide_mediump(&self) -> bool {
         let bits = &self.capabilities.measured_bits;
-        16 <= if self.floats == Floats::High { bits.highp } else { bits.mediump }
+        WIDE_FLOAT_BITS <= if self.floats == Floats::High { bits.highp } else { bits.mediump }
     }
 
     /// The context's functions, with the context current, for a library that draws by itself.

@@ -7,7 +7,7 @@ use glow::{ARRAY_BUFFER, ELEMENT_ARRAY_BUFFER, HasContext};
 
 use super::Gpu;
 use super::gpu::Driver;
-use crate::Result;
+use crate::{Result, Size};
 
 pub struct Mesh {
     driver: Rc<Driver>,
@@ -47,6 +47,15 @@ impl Mesh {
             vertex_count,
             index_capacity: indices.len(),
         })
+    }
+
+    /// Two triangles for each of `squares`. `vertices` holds their corners, a row at a time.
+    pub fn sheet(gpu: &Gpu, layout: &[i32], vertices: &[f32], squares: Size) -> Result<Self> {
+        let above = squares.width + 1;
+        let square = |(x, y): (u32, u32)| {
+            [0, 1, above, above, 1, above + 1].map(|step| (y * above + x + step) as u16)
+        };
+        Self::new(gpu, layout, vertices, &Vec::from_iter(squares.positions().flat_map(square)))
     }
 
     /// One attribute, running from (0, 0) to (1, 1).

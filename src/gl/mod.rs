@@ -25,7 +25,7 @@ mod texture;
 mod trial;
 
 pub use blit::Blit;
-pub use capabilities::{Capabilities, Identity, PerPrecision};
+pub use capabilities::{Capabilities, Identity, PerPrecision, WIDE_FLOAT_BITS};
 pub use cube::CubeMap;
 pub use draw::{Draw, LoadOp, Part};
 pub use format::Format;

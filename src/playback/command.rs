@@ -1,6 +1,5 @@
 //! What can be asked of a playback, by a key, a panel or a page.
 
-use super::scenes::checked;
 use super::{Playback, SPEEDS};
 use crate::demos::{Path, Scene};
 use crate::{Request, Result, glsl};
@@ -84,7 +83,7 @@ impl Playback {
             Command::Demo(by) => self.go_among_demos(by)?,
             Command::Show(scene) => self.go_to(&self.settings().for_scene(scene))?,
             Command::Open(request) => {
-                let settings = checked(&request, host)?;
+                let settings = request.check_aloud(&host.read, host.log)?;
                 let is_same = settings.scene.id() == self.settings().scene.id();
                 self.go_to(&settings)?;
                 if is_same {

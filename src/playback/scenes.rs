@@ -66,16 +66,6 @@ pub fn tour(here: &Settings, options: &Options, by: isize) -> Vec<Stop> {
     listed.into_iter().map(|request| Stop::Listed(request.into())).collect()
 }
 
-/// Also logs which of a shader's inputs get nothing.
-pub fn checked(request: &Request, host: Host) -> Result<Settings> {
-    let settings = request.check_with(&host.read)?;
-    if let Some(file) = &settings.scene.shader {
-        let remarks = file.remarks(&settings.values, &|name| request.set.contains_key(name));
-        remarks.iter().for_each(|remark| (host.log)(remark));
-    }
-    Ok(settings)
-}
-
 /// The rest of a ring, from the one after that which `is_here`. Empty if none is.
 fn after<T>(mut ring: Vec<T>, by: isize, is_here: impl Fn(&T) -> bool) -> impl Iterator<Item = T> {
     if by < 0 {
@@ -98,7 +88,9 @@ pub fn first_good<T>(
     for stop in stops {
         let (name, settings) = match stop {
             Stop::Scene(scene) => (scene.id(), Ok(here.for_scene(scene))),
-            Stop::Listed(request) => (request.demo.clone(), checked(request, host)),
+            Stop::Listed(request) => {
+                (request.demo.clone(), request.check_aloud(&host.read, host.log))
+            }
         };
         match settings.and_then(|settings| build(&settings)) {
             Ok(built) => return Ok(Some(built)),

@@ -64,6 +64,16 @@ impl Request {
         self.check_for(&self.scene(read)?, read)
     }
 
+    /// The same, and tells `log` which of a shader's inputs get nothing.
+    pub(crate) fn check_aloud(&self, read: ReadFile, log: fn(&str)) -> Result<Settings> {
+        let settings = self.check_with(read)?;
+        if let Some(file) = &settings.scene.shader {
+            let remarks = file.remarks(&settings.values, &|name| self.set.contains_key(name));
+            remarks.iter().for_each(|remark| log(remark));
+        }
+        Ok(settings)
+    }
+
     /// The scene that it names: a demo's, or else that of a shader file.
     fn scene(&self, read: ReadFile) -> Result<Scene> {
         let name = &self.demo;

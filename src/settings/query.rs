@@ -15,33 +15,33 @@ impl Request {
     /// Reads what [`Self::to_query`] writes. Other names are passed over, since sites add their own
     /// to a link.
     pub fn from_query(query: &str) -> Result<Self> {
-        let mut request = Self::new(&crate::demos::scenes()[0].demo);
-        for (name, text) in form_urlencoded::parse(query.trim_start_matches('?').as_bytes()) {
-            let refusal = |cause: String| Error::about(format!("{name}={text}"), cause);
-            request = request.with_option(&name, &text).map_err(refusal)?;
-        }
-        Ok(request)
+        pairs(query)
+            .try_fold(Self::first_demo(), |request, (name, text)| request.with_pair(&name, &text))
     }
 
     /// The same, but a value that cannot be read or drawn is left out, and the rest are kept. Returns
     /// what was wrong with those.
     pub fn from_query_keeping(query: &str, read: ReadFile) -> (Self, Vec<Error>) {
-        let mut pairs: Vec<_> =
-            form_urlencoded::parse(query.trim_start_matches('?').as_bytes()).collect();
+        let mut pairs: Vec<_> = pairs(query).collect();
         // What the others may be depends on these two.
         pairs.sort_by_key(|(name, _)| (name != "demo", name != "scene"));
-        let (mut request, mut mistakes) = (Self::new(&crate::demos::scenes()[0].demo), Vec::new());
+        let (mut request, mut mistakes) = (Self::first_demo(), Vec::new());
         for (name, text) in pairs {
-            let next = request
-                .clone()
-                .with_option(&name, &text)
-                .map_err(|cause| Error::about(format!("{name}={text}"), cause));
+            let next = request.clone().with_pair(&name, &text);
             match next.and_then(|next| next.check_with(read).map(|_| next)) {
                 Ok(next) => request = next,
                 Err(mistake) => mistakes.push(mistake),
             }
         }
         (request, mistakes)
+    }
+
+    fn first_demo() -> Self {
+        Self::new(&crate::demos::scenes()[0].demo)
+    }
+
+    fn with_pair(self, name: &str, text: &str) -> Result<Self> {
+        self.with_option(name, text).map_err(|cause| Error::about(format!("{name}={text}"), cause))
     }
 
     fn with_option(self, name: &str, text: &str) -> Result<Self, String> {
@@ -70,6 +70,10 @@ impl Request {
         read(text.into())
             .or_else(|cause| others.map(read).find(Result::is_ok).unwrap_or(Err(cause)))
     }
+}
+
+fn pairs(query: &str) -> form_urlencoded::Parse<'_> {
+    form_urlencoded::parse(query.trim_start_matches('?').as_bytes())
 }
 
 #[test]

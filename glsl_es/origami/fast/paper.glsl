@@ -1,7 +1,5 @@
 // How a sheet of Xor's Origami covers and shades what lies under it.
 
-#include "common/srgb.glsl"
-
 // Sheets run from the largest, 0, to 5.
 #define HALF_SIDE(sheet) (LARGEST_SHEET - SHEET_STEP * float(sheet))
 
@@ -26,9 +24,4 @@ vec3 laySheet(vec3 under, vec2 point, float halfSide, vec2 turn, vec3 hue) {
     float glow = rounding * nearness;
     float white = 1.0 + glow * (0.5 * uncovered * outward.y * nearness - 1.0);
     return paper * (white + glow * hue);
-}
-
-// The tone map is tanh(colour^2). GLSL ES 1.00 has no tanh.
-vec3 develop(vec3 colour) {
-    return toSrgb(1.0 - 2.0 / (1.0 + exp(2.0 * colour * colour)));
 }

@@ -7,7 +7,7 @@ use image::imageops::crop_imm;
 use serde::{Deserialize, Serialize};
 
 use super::{LEAST_SIDE, find};
-use crate::compare::guards::difference;
+use crate::picture::difference;
 use crate::picture::size_of;
 use crate::{Error, Gpu, Picture, Player, Result, Settings, Size, render};
 

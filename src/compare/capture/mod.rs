@@ -14,11 +14,11 @@ use image::imageops::FilterType;
 use self::colour::ColourSpace;
 pub use self::crop::{Crop, Rectangle};
 use self::showing::Scaling;
-use super::guards::difference;
 use super::metric::EDGE_CONTRAST;
 use super::trial::tolerance_on;
 use super::{Case, Fault, Status, Trial, measure};
 use crate::parameter::no_files;
+use crate::picture::difference;
 use crate::picture::{self, size_of};
 use crate::{Error, Gpu, Picture, Result, Settings, render};
 

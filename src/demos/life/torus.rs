@@ -89,11 +89,6 @@ fn mesh(gpu: &Gpu) -> Result<Mesh> {
         let radius = RING + TUBE * outwards;
         [radius * x, radius * y, TUBE * z, outwards * x, outwards * y, z, u, v]
     };
-    let square = |(column, row): (u32, u32)| {
-        let above = corners.width;
-        [0, 1, above, above, 1, above + 1].map(|step| (row * above + column + step) as u16)
-    };
     let vertices: Vec<_> = corners.positions().flat_map(vertex).collect();
-    let indices: Vec<_> = SQUARES.positions().flat_map(square).collect();
-    Mesh::new(gpu, &[3, 3, 2], &vertices, &indices)
+    Mesh::sheet(gpu, &[3, 3, 2], &vertices, SQUARES)
 }

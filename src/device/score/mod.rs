@@ -55,10 +55,11 @@ impl Score {
         }
         gpu.remark(format_args!("check score"));
         let (gpu, mut parts) = (gpu.with_floats(Floats::High), Vec::new());
-        // The first part is run twice: a driver can be slow for a while after much compiling.
-        for kind in work::KINDS[..1].iter().chain(&work::KINDS) {
-            let mut work = (kind.build)(&gpu)?;
-            let Some(seconds) = frame_seconds(&gpu, &mut *work, clock)? else {
+        let time = |kind: &work::Kind| frame_seconds(&gpu, &mut *(kind.build)(&gpu)?, clock);
+        // A driver can be slow for a while after much compiling, so one part is run to warm it up.
+        let is_first_right = time(&work::KINDS[0])?.is_some();
+        for kind in &work::KINDS {
+            let Some(seconds) = time(kind)?.filter(|_| is_first_right) else {
                 if !gpu.capabilities().draws {
                     continue;
                 }
@@ -70,7 +71,6 @@ impl Score {
             };
             let rate = kind.units_a_frame / seconds / 1e6;
             let points = 100.0 * rate / kind.reference_rate;
-            parts.retain(|part: &Part| part.name != kind.name);
             parts.push(Part { name: kind.name.into(), rate, unit: kind.unit.into(), points });
         }
         // Only now, so that even a driver that draws nothing compiles every shader.

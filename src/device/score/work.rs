@@ -141,7 +141,7 @@ impl Work for Layers {
     }
 
     fn wait(&self) -> Result<()> {
-        wait_for(&self.target)
+        self.target.wait()
     }
 
     fn is_right(&mut self, frames: u32) -> Result<bool> {
@@ -160,11 +160,6 @@ impl Work for Layers {
         self.batch += 1;
         Ok(is_right)
     }
-}
-
-/// WebGL's `finish` need not wait; a read must.
-fn wait_for(target: &Target) -> Result<()> {
-    target.read_part((0, 0), Size::new(1, 1)).map(drop)
 }
 
 fn noise(side: u32) -> Texels {
@@ -222,14 +217,9 @@ fn vertices(gpu: &Gpu) -> Result<Box<dyn Work>> {
     let corners = Size::new(SQUARES + 1, SQUARES + 1).positions();
     let corners =
         Vec::from_iter(corners.flat_map(|(x, y)| [x, y].map(|at| at as f32 / SQUARES as f32)));
-    let square = |(x, y): (u32, u32)| {
-        let above = SQUARES + 1;
-        [0, 1, above, above, 1, above + 1].map(|step| (y * above + x + step) as u16)
-    };
-    let indices = Vec::from_iter(Size::new(SQUARES, SQUARES).positions().flat_map(square));
     let layers = Layers::new(gpu, &descriptor, SHEET_SIDE, 2, |_, place| place.extend(0.0))?;
     Ok(Box::new(Layers {
-        mesh: Mesh::new(gpu, &[2], &corners, &indices)?,
+        mesh: Mesh::sheet(gpu, &[2], &corners, Size::new(SQUARES, SQUARES))?,
         is_placed: true,
         ..layers
     }))
@@ -257,7 +247,7 @@ impl Work for Shifting {
     }
 
     fn wait(&self) -> Result<()> {
-        wait_for(self.pair.current())
+        self.pair.current().wait()
     }
 
     fn is_right(&mut self, frames: u32) -> Result<bool> {

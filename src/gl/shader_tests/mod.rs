@@ -83,10 +83,7 @@ fn rounding_on_the_gpu_is_exact() {
         let stored = declarations.iter().find(|declaration| declaration.name == "stored").unwrap();
         let shaders =
             glsl::user(&UserSource { lowering_only: Some(stored), ..source }, &options).unwrap();
-        let expected = texture(&|value| match profile {
-            Profile::Fp16 => f16::from_f32(value).to_f32(),
-            _ => profile.format(precision).round(value),
-        });
+        let expected = texture(&|value| profile.format(precision).round(value));
         let inputs = [&texture(&|value| value), &expected];
         let verdicts =
             draw(&gpu, &shaders, size, &["values", "expected"], &inputs.map(Uniform::from));

@@ -56,14 +56,10 @@ impl Format {
 
     /// What `value` becomes when stored. The files in `glsl_es/emulate/` do the same on a GPU.
     pub fn round(self, value: f32) -> f32 {
-        const EXPONENT: u32 = 0x7f80_0000;
-        let binade = f32::from_bits(value.to_bits() & EXPONENT);
-        let (step, largest) =
-            ((binade / (1 << self.fraction_bits()) as f32).max(self.smallest()), self.largest());
+        let largest = self.largest();
         match self {
             Self::Single => value,
-            Self::Half if value.abs() >= 65520.0 => f32::INFINITY.copysign(value),
-            Self::Half => (value / step).round_ties_even() * step,
+            Self::Half => half::f16::from_f32(value).to_f32(),
             Self::LeastFloat if value.abs() < self.smallest() => 0.0,
             Self::LeastFloat => f32::from_bits(value.clamp(-largest, largest).to_bits() & !0x1fff),
             Self::Fixed => ((value * 256.0 + 0.5).floor() / 256.0).clamp(-2.0, largest),

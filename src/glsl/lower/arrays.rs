@@ -253,8 +253,8 @@ fn copy(module: &mut Module, target: Expr, value: Expr) -> Expr {
     if !module.holds_array(ty) {
         return target.assign(value);
     }
-    // NVIDIA's compiler refuses a struct's array as an out argument, so the struct is passed.
-    let is_field = target.is_access() && ty.length.is_some();
+    // A struct's array may not be an out argument, so the struct is passed.
+    let is_field = target.is_array_field();
     let (passed, storage, field) = match is_field {
         true => (target.operands[0].clone(), Storage::InOut, Some(&target.op)),
         false => (target.clone(), Storage::Out, None),

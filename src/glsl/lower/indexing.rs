@@ -87,9 +87,8 @@ impl Pass<'_> {
             arguments.push(place.clone());
             let setter = setter(self.module, arguments[0].ty);
             let whole = arguments[0].clone();
-            // NVIDIA's compiler refuses a struct's array as an inout argument, so a copy is set.
-            let copy = (whole.is_access() && whole.ty.length.is_some())
-                .then(|| spill(self.module, &mut arguments[0]));
+            // A struct's array may not be an inout argument, so a copy is set.
+            let copy = whole.is_array_field().then(|| spill(self.module, &mut arguments[0]));
             let copy_back = copy.is_some().then(|| whole.assign(arguments[0].clone()));
             let set = self.module.call(setter, arguments, place.span);
             after.splice(..0, [copy, Some(set), copy_back].into_iter().flatten());

@@ -9,8 +9,8 @@ use super::places::spill;
 use super::walk;
 use crate::glsl::source::{Fallible, Span};
 use crate::glsl::tree::{
-    Action, Expr, Jump, Module, Op, Operator, Statement, Storage, Type, always_returns, names,
-    visit_expressions,
+    Action, Expr, Jump, Module, Op, Operator, Statement, Storage, Type, always_returns,
+    has_own_jump, names, replace_own_jumps, visit_expressions,
 };
 
 #[derive(Default)]
@@ -34,18 +34,19 @@ fn lower(module: &mut Module, mut selector: Expr, body: Vec<Statement>) -> Vec<S
     let mut cases = split(body);
     hoist_shared_declarations(module, &mut cases, &mut out);
     let mut tests = tests(module, &selector, cases);
-    let mut breaks = false;
-    jumps(&mut tests, Jump::Break, &mut |_| breaks = true);
-    if !breaks {
+    if !has_own_jump(&tests, Jump::Break) {
         out.append(&mut tests);
         return out;
     }
     // Inside the new loop, `continue` would no longer reach the shader's own.
     let mut flag = None;
-    jumps(&mut tests, Jump::Continue, &mut |statement| {
+    replace_own_jumps(&mut tests, &mut |statement| {
+        if !matches!(statement.action, Action::Jump(Jump::Continue)) {
+            return vec![statement];
+        }
         let flag = flag.get_or_insert_with(|| add_flag(module, span));
         let set = flag.clone().assign(Expr::boolean(true, span));
-        statement.action = Action::Block(vec![set.into(), Action::Jump(Jump::Break).at(span)]);
+        vec![set.into(), Action::Jump(Jump::Break).at(span)]
     });
     out.extend(flag.clone().map(|flag| flag.assign(Expr::boolean(false, span)).into()));
     let once = module.add_helper_variable("once", Type::INT, Storage::Local, span);
@@ -133,16 +134,5 @@ fn strip_last_break(block: &mut Vec<Statement>) -> bool {
         Some(Action::Jump(Jump::Break)) => block.pop().is_some(),
         Some(Action::Block(inner)) => strip_last_break(inner),
         _ => false,
-    }
-}
-
-/// Visits the jumps of one kind that are not inside a loop of their own.
-fn jumps(block: &mut [Statement], kind: Jump, visitor: &mut dyn FnMut(&mut Statement)) {
-    for statement in block {
-        match statement.action {
-            Action::Jump(jump) if jump == kind => visitor(statement),
-            Action::Loop(_) => {}
-            _ => statement.parts_mut().1.for_each(|inner| jumps(inner, kind, visitor)),
-        }
     }
 }

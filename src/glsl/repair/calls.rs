@@ -3,14 +3,14 @@
 
 use super::expressions::Place;
 use super::specialiser::{Specialiser, Tally};
-use super::statements::{Exit, as_statements, finish_exits};
+use super::statements::{Exit, as_statements};
 use super::terms::Term;
 use super::values::{Lane, State, Value, are_known};
 use crate::glsl::lower::pin;
 use crate::glsl::source::Fallible;
 use crate::glsl::tree::{
     Action, Expr, Function, FunctionId, Op, Statement, Storage, Type, Variable, VariableId,
-    has_discard, visit_expressions,
+    has_discard, replace_returns, visit_expressions,
 };
 
 /// All that a version depends on.
@@ -178,7 +178,7 @@ impl Specialiser<'_> {
         scope.retain(|id, _| is_outside(id));
         let (exit, lanes) = self.meet_exits(&exits, &scope);
         let mut exits = exits.into_iter();
-        finish_exits(&mut code, true, &mut |statement| {
+        replace_returns(&mut code, &mut |statement| {
             let from = exits.next().expect("each return has its state");
             self.finished_return(from, (&exit, &lanes), statement)
         });

@@ -122,10 +122,7 @@ pub fn lanes_named(module: &Module, access: &Expr, index: Option<f64>) -> Option
         (Op::Swizzle(lanes), _) => {
             return Some(lanes[..count].iter().map(|&it| it.into()).collect());
         }
-        (Op::Field(field), Element::Struct(id)) => {
-            let before = module.structs[id].fields.iter().take_while(|&&other| other != field);
-            before.map(|&other| lane_count(module, module.variables[other].ty)).sum()
-        }
+        (Op::Field(field), Element::Struct(id)) => module.field_offset(id, field),
         _ => count * (index? as usize).min(usize::from(whole.size()) - 1),
     };
     Some((first..first + count).collect())

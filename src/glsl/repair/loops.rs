@@ -2,12 +2,13 @@
 
 use super::Goal;
 use super::specialiser::{Specialiser, Tally};
-use super::statements::{Exit, as_statements, enclosed, finish_exits};
+use super::statements::{Exit, as_statements, enclosed};
 use super::terms::Term;
 use super::values::{Lane, State};
 use crate::glsl::source::{Fallible, Span};
 use crate::glsl::tree::{
-    Action, Expr, Jump, Loop, LoopForm, Operator, Statement, Storage, Type, cost, loops,
+    Action, Expr, Jump, Loop, LoopForm, Operator, Statement, Storage, Type, cost, has_own_jump,
+    loops, replace_own_jumps,
 };
 
 const MOST_TRIPS: usize = 128;
@@ -35,7 +36,8 @@ impl Specialiser<'_> {
         let mut best = self.rolled(statement, repeat, &entry)?;
         let (each, mut trips) = (best.tally, cost::trips(self.module, repeat));
         let room = if each.losses > 0.0 { SIZE_FOR_PRECISION } else { SIZE_FOR_SPEED };
-        let is_candidate = repeat.form != LoopForm::DoWhile && !continues(&repeat.body);
+        let is_candidate =
+            repeat.form != LoopForm::DoWhile && !has_own_jump(&repeat.body, Jump::Continue);
         if is_candidate
             && let Some((trial, count)) = self.unrolled(repeat, &entry, room, statement.span)?
         {
@@ -154,7 +156,7 @@ impl Specialiser<'_> {
 
     fn finish_jumps(&mut self, body: &mut Vec<Statement>, states: &[State], goal: &State) {
         let mut states = states.iter();
-        finish_exits(body, false, &mut |jump| {
+        replace_own_jumps(body, &mut |jump| {
             let state = states.next().expect("each jump has its state");
             as_statements(self.conversions(state, goal, jump.span)).chain([jump]).collect()
         });
@@ -213,13 +215,4 @@ impl Specialiser<'_> {
         let index = self.module.add_helper_variable("once", Type::INT, Storage::Local, span);
         self.module.count_to(index, 1, body)
     }
-}
-
-/// Whether the body has a `continue` of its own loop.
-fn continues(body: &[Statement]) -> bool {
-    body.iter().any(|statement| match statement.action {
-        Action::Jump(jump) => jump == Jump::Continue,
-        Action::Loop(_) => false,
-        _ => statement.parts().1.any(|inner| continues(inner)),
-    })
 }

@@ -177,31 +177,6 @@ impl Specialiser<'_> {
     }
 }
 
-/// Replaces each `return` if `are_returns`, or else each jump of the loop whose body this is, in
-/// the order in which they were met.
-pub fn finish_exits(
-    block: &mut Vec<Statement>,
-    are_returns: bool,
-    finished: &mut dyn FnMut(Statement) -> Vec<Statement>,
-) {
-    for mut statement in std::mem::take(block) {
-        match statement.action {
-            Action::Return(_) if are_returns => block.extend(finished(statement)),
-            Action::Jump(Jump::Break | Jump::Continue) if !are_returns => {
-                block.extend(finished(statement))
-            }
-            Action::Loop(_) if !are_returns => block.push(statement),
-            _ => {
-                statement
-                    .parts_mut()
-                    .1
-                    .for_each(|inner| finish_exits(inner, are_returns, finished));
-                block.push(statement);
-            }
-        }
-    }
-}
-
 pub fn does_nothing(block: &[Statement]) -> bool {
     block.iter().all(|statement| match &statement.action {
         Action::Declare(_, value) => value.as_ref().is_none_or(|value| value.is_constant),

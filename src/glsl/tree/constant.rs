@@ -32,10 +32,7 @@ fn stored<'a>(module: &'a Module, place: &Expr) -> Option<&'a [f64]> {
 fn part<'a>(module: &Module, access: &Expr, whole: &'a [f64]) -> Option<&'a [f64]> {
     let count = module.components(access.ty);
     let start = match (access.op, access.operands[0].ty.element) {
-        (Op::Field(field), Element::Struct(id)) => {
-            let before = module.structs[id].fields.iter().take_while(|&&other| other != field);
-            before.map(|&other| module.components(module.variables[other].ty)).sum()
-        }
+        (Op::Field(field), Element::Struct(id)) => module.field_offset(id, field),
         _ => count.checked_mul(scalar(module, &access.operands[1])? as usize)?,
     };
     whole.get(start..)?.get(..count)

@@ -166,6 +166,12 @@ impl Expr {
         matches!(self.op, Op::Index | Op::Swizzle(_) | Op::Field(_))
     }
 
+    /// Whether it is an array inside a struct. NVIDIA's compiler refuses one as an `out` or `inout`
+    /// argument.
+    pub fn is_array_field(&self) -> bool {
+        self.is_access() && self.ty.length.is_some()
+    }
+
     /// Whether working it out twice, or not at all, could change what the shader does.
     pub fn may_have_effect(&self) -> bool {
         self.any(&|part| {

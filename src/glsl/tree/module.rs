@@ -230,6 +230,12 @@ impl Module {
         each.saturating_mul(ty.length.unwrap_or(1))
     }
 
+    /// How many of a struct's numbers come before `field`.
+    pub fn field_offset(&self, structure: usize, field: VariableId) -> usize {
+        let before = self.structs[structure].fields.iter().take_while(|&&other| other != field);
+        before.map(|&other| self.components(self.variables[other].ty)).sum()
+    }
+
     /// A type as its author would write it.
     pub fn describe(&self, ty: Type) -> String {
         let element = match ty.element {

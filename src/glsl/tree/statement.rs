@@ -112,6 +112,47 @@ pub fn visit_statements_mut(block: &mut [Statement], visitor: &mut dyn FnMut(&mu
     }
 }
 
+/// Whether the body of a loop has such a jump of its own, and not only in the loops inside it.
+pub fn has_own_jump(body: &[Statement], kind: Jump) -> bool {
+    body.iter().any(|statement| match statement.action {
+        Action::Jump(jump) => jump == kind,
+        Action::Loop(_) => false,
+        _ => statement.parts().1.any(|inner| has_own_jump(inner, kind)),
+    })
+}
+
+/// Makes the statements that take the place of one.
+type Replacer<'a> = &'a mut dyn FnMut(Statement) -> Vec<Statement>;
+
+/// Replaces each `break` and `continue` of the loop whose body this is, in order.
+pub fn replace_own_jumps(body: &mut Vec<Statement>, replacer: Replacer) {
+    let is_jump = |it: &Action| matches!(it, Action::Jump(Jump::Break | Jump::Continue));
+    replace(body, is_jump, false, replacer)
+}
+
+/// Replaces each `return`, in order.
+pub fn replace_returns(body: &mut Vec<Statement>, replacer: Replacer) {
+    replace(body, |it| matches!(it, Action::Return(_)), true, replacer)
+}
+
+fn replace(
+    block: &mut Vec<Statement>,
+    is_wanted: fn(&Action) -> bool,
+    enters_loops: bool,
+    replacer: Replacer,
+) {
+    for mut statement in std::mem::take(block) {
+        if is_wanted(&statement.action) {
+            block.extend(replacer(statement));
+            continue;
+        }
+        if enters_loops || !matches!(statement.action, Action::Loop(_)) {
+            statement.parts_mut().1.for_each(|it| replace(it, is_wanted, enters_loops, replacer));
+        }
+        block.push(statement);
+    }
+}
+
 pub fn visit_expressions<'a>(block: &'a [Statement], visitor: &mut dyn FnMut(&'a Expr)) {
     visit_statements(block, &mut |statement| {
         statement.parts().0.for_each(|expr| expr.visit(visitor))

@@ -44,7 +44,7 @@ static void *real(const char *name) {
 
 #include "broken_calls.h"
 
-static int contexts, draws, screen_draws, clears, flushes, objects, lookups, shaders;
+static int contexts, draws, screen_draws, flushes, objects, lookups, shaders;
 static char *fragment_source[4096], *program_source[4096], *current_source;
 
 static int number(const char *fault) { return getenv(fault) ? atoi(getenv(fault)) : 0; }
@@ -183,7 +183,6 @@ static void my_glReadPixels(GLint x, GLint y, GLsizei width, GLsizei height, GLe
     if (width * height > 10000 && ++reads == number("FLIP_BIT")) ((char *)pixels)[4 * (width * 20 + width - 30) + 1] ^= 1;
 }
 
-static void my_glClear(GLbitfield mask) { clears++; REAL(glClear)(mask); }
 static void my_glFlush(void) { flushes++; REAL(glFlush)(); }
 static void my_glGenTextures(GLsizei count, GLuint *names) { objects++; REAL(glGenTextures)(count, names); }
 static void my_glGenBuffers(GLsizei count, GLuint *names) { objects++; REAL(glGenBuffers)(count, names); }
@@ -196,8 +195,8 @@ static GLint my_glGetUniformLocation(GLuint program, const GLchar *name) {
 
 __attribute__((destructor)) static void report(void) {
     if (getenv("COUNT"))
-        fprintf(stderr, "{\"draws\": %d, \"screen_draws\": %d, \"clears\": %d, \"flushes\": %d, \"objects\": %d, \"lookups\": %d}\n",
-                draws, screen_draws, clears, flushes, objects, lookups);
+        fprintf(stderr, "{\"draws\": %d, \"screen_draws\": %d, \"flushes\": %d, \"objects\": %d, \"lookups\": %d}\n",
+                draws, screen_draws, flushes, objects, lookups);
 }
 
 __eglMustCastToProperFunctionPointerType eglGetProcAddress(const char *name) {
@@ -206,7 +205,7 @@ __eglMustCastToProperFunctionPointerType eglGetProcAddress(const char *name) {
 #define MINE(function) if (!strcmp(name, #function)) return (void *)my_##function;
     MINE(eglInitialize) MINE(eglQueryString) MINE(eglMakeCurrent) MINE(eglChooseConfig) MINE(eglCreateContext)
     MINE(eglQueryDevicesEXT) MINE(glGetError) MINE(glGetIntegerv) MINE(glGetString) MINE(glGetShaderPrecisionFormat)
-    MINE(glShaderSource) MINE(glAttachShader) MINE(glUseProgram) MINE(glDrawElements) MINE(glClear) MINE(glFlush)
+    MINE(glShaderSource) MINE(glAttachShader) MINE(glUseProgram) MINE(glDrawElements) MINE(glFlush)
     MINE(glGenTextures) MINE(glGenBuffers) MINE(glGenFramebuffers) MINE(glCreateProgram) MINE(glGetUniformLocation)
     MINE(glDrawArrays) MINE(glReadPixels) MINE(glGetStringi) MINE(glTexParameteri)
     return real(name);

@@ -62,11 +62,13 @@ impl Fast {
         // All lengths are in half heights of the picture.
         let (aspect, pixel) = (pixels.aspect(), 2.0 / pixels.height as f32);
         let sheets = |vertex, beside_sheets| {
-            with_constants(
-                ProgramDescriptor::new(vertex, "origami/fast/sheets.frag"),
-                beside_sheets,
-            )
-            .constant("sharpness", 1.0 / (EDGE_PIXELS * pixel))
+            ProgramDescriptor::new(vertex, "origami/fast/sheets.frag")
+                .flag("BESIDE_SHEETS", beside_sheets)
+                .number("LARGEST_SHEET", LARGEST_SHEET)
+                .number("SHEET_STEP", SHEET_STEP)
+                .number("ROUNDING", ROUNDING)
+                .number("WHITEST", WHITEST)
+                .constant("sharpness", 1.0 / (EDGE_PIXELS * pixel))
         };
         let (cell, mut extent, mut coarse) = (2.0 / COARSE_ROWS as f32, [aspect, 1.0], None);
         if cell >= LEAST_STRETCH * pixel {
@@ -106,7 +108,7 @@ impl Fast {
             passes.push(pass(true, &[[0.0, side], [1.0 - side, 1.0]])?);
         }
         let size = Size::new(TONES.min(gpu.capabilities().max_texture_size), 1);
-        let tones = with_constants(ProgramDescriptor::cover("origami/fast/tones.frag"), false);
+        let tones = ProgramDescriptor::cover("origami/fast/tones.frag").number("WHITEST", WHITEST);
         Ok(Box::new(Self { passes, coarse, tones: Target::drawn(gpu, size, &tones, &[])? }))
     }
 }
@@ -139,15 +141,6 @@ impl Demo for Fast {
 
 fn half_side(index: u8) -> f64 {
     LARGEST_SHEET - SHEET_STEP * f64::from(index)
-}
-
-fn with_constants(descriptor: ProgramDescriptor, beside_sheets: bool) -> ProgramDescriptor {
-    descriptor
-        .flag("BESIDE_SHEETS", beside_sheets)
-        .number("LARGEST_SHEET", LARGEST_SHEET)
-        .number("SHEET_STEP", SHEET_STEP)
-        .number("ROUNDING", ROUNDING)
-        .number("WHITEST", WHITEST)
 }
 
 /// A sheet's turn and hue: what `origami.frag` works out for every pixel.
