@@ -18,8 +18,8 @@ use crate::{Button, Gpu, PointerEvent};
 
 /// The least that egui works with.
 const FONT_ATLAS_SIDE: u32 = 1024;
-/// While a scene plays, the count of its frames is written anew this often.
-const COUNT_PERIOD: Duration = Duration::from_millis(250);
+/// While a scene plays, the count of its frames is written anew this often. That repaints the panel.
+const COUNT_PERIOD: Duration = Duration::from_secs(1);
 
 pub struct Panel {
     egui: egui::Context,
