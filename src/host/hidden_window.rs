@@ -10,21 +10,36 @@ use glutin::display::{Display, DisplayApiPreference};
 use glutin::prelude::*;
 use glutin::surface::{SurfaceAttributesBuilder, WindowSurface};
 use raw_window_handle::{RawWindowHandle, Win32WindowHandle, WindowsDisplayHandle};
-use windows_sys::Win32::UI::WindowsAndMessaging::{CreateWindowExW, WS_POPUP};
+use windows_sys::Win32::System::LibraryLoader::GetModuleHandleW;
+use windows_sys::Win32::UI::WindowsAndMessaging::{
+    CS_OWNDC, CreateWindowExW, DefWindowProcW, RegisterClassW, WNDCLASSW, WS_POPUP,
+};
 
 use super::context::{self, Binding, failure};
 use crate::{Error, Gpu, Result};
 
-pub fn open() -> Result<Gpu> {
-    // Windows destroys it when this thread ends, and a context cannot leave its thread.
+/// Windows destroys it when this thread ends, and a context cannot leave its thread.
+fn create() -> Result<RawWindowHandle> {
+    let (name, program) = (windows_sys::w!("retro-gles"), unsafe { GetModuleHandleW(null()) });
     let window = unsafe {
-        CreateWindowExW(0, windows_sys::w!("STATIC"), null(), WS_POPUP, 0, 0, 1, 1, 0, 0, 0, null())
+        // From the second window on this fails, since the class is there already.
+        RegisterClassW(&WNDCLASSW {
+            style: CS_OWNDC,
+            lpfnWndProc: Some(DefWindowProcW),
+            hInstance: program,
+            lpszClassName: name,
+            ..std::mem::zeroed()
+        });
+        CreateWindowExW(0, name, null(), WS_POPUP, 0, 0, 1, 1, 0, 0, program, null())
     };
     let no_window = || Error::Driver(format!("no window: {}", std::io::Error::last_os_error()));
-    let window = RawWindowHandle::from(Win32WindowHandle::new(
-        NonZeroIsize::new(window).ok_or_else(no_window)?,
-    ));
+    let mut handle = Win32WindowHandle::new(NonZeroIsize::new(window).ok_or_else(no_window)?);
+    handle.hinstance = NonZeroIsize::new(program);
+    Ok(handle.into())
+}
 
+pub fn open() -> Result<Gpu> {
+    let window = create()?;
     let display = unsafe {
         Display::new(WindowsDisplayHandle::new().into(), DisplayApiPreference::Wgl(Some(window)))
     }
