@@ -115,6 +115,7 @@ impl Check {
 
     /// Draws it and judges it. A failure comes with its pictures.
     pub fn run(&self, gpu: &Gpu) -> Result<(CheckResult, Option<Exhibit>)> {
+        gpu.check_is_es()?;
         let (_, facts) = Facts::of(gpu);
         let script = self.script(&facts);
         if let Some(lack) = script.lack {

@@ -35,12 +35,17 @@ impl From<Error> for Stop {
 }
 
 impl Gpu {
-    /// Runs `calls`, which end in a `ReadPixels`, and then puts the state back. A draw must stay
-    /// within its arrays, which running the calls on the model first proves.
-    pub(crate) fn run_script(&self, calls: &[&Call]) -> Result<Ran> {
+    /// Fails on desktop GL, where ES 2.0's calls and limits mean other things.
+    pub(crate) fn check_is_es(&self) -> Result<()> {
         if !self.driver.gl().version().is_embedded {
             return Err(Error::Unsupported("this context is desktop GL, not ES".into()));
         }
+        Ok(())
+    }
+
+    /// Runs `calls`, which end in a `ReadPixels`, and then puts the state back. A draw must stay
+    /// within its arrays, which running the calls on the model first proves.
+    pub(crate) fn run_script(&self, calls: &[&Call]) -> Result<Ran> {
         self.check()?;
         let _waiting = self.activity().wait();
         // Asking after each call is slow, so that is done only to find the one that raised an error.
