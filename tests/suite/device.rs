@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use crate::support::{Sandbox, finish};
 
-fn measured<'a>(report: &'a Value, name: &str) -> &'a str {
+pub fn measured<'a>(report: &'a Value, name: &str) -> &'a str {
     let finding =
         report["findings"].as_array().unwrap().iter().find(|finding| finding["name"] == name);
     finding.unwrap_or_else(|| panic!("no finding {name}"))["measured"].as_str().unwrap()

@@ -3,8 +3,8 @@
 use retro_gles::glsl::Profile;
 use retro_gles::settings::Path;
 use retro_gles::{Gpu, Request, Size, Texels};
-use serde_json::Value;
 
+use crate::device::measured;
 use crate::support::{Sandbox, finish, gpu, player, scene};
 
 fn cells(gpu: &Gpu, request: &Request, frames: u32) -> Texels {
@@ -32,10 +32,7 @@ fn device_measures_back_each_profile() {
     ] {
         let ran = Sandbox::new().run(&format!("device --only probes --emulate {profile} --json"));
         let json = ran.expect(0, &[&format!("emulating {profile}")]).json();
-        let measured = |name: &str| -> &Value {
-            let mut findings = json["findings"].as_array().unwrap().iter();
-            &findings.find(|finding| finding["name"] == name).unwrap()["measured"]
-        };
+        let measured = |name: &str| measured(&json, name);
         for (at, qualifier) in ["lowp", "mediump", "highp"].into_iter().enumerate() {
             assert_eq!(json["precision"][qualifier]["measured_bits"], bits[at], "{profile}");
             assert_eq!(measured(&format!("{qualifier} range")), ranges[at], "{profile}");

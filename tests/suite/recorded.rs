@@ -6,14 +6,13 @@ use retro_gles::{Picture, Request};
 
 use crate::support::{Sandbox, draw, finish, gpu};
 
+fn distance(case: &Case, picture: &Picture) -> compare::Distance {
+    let tolerance = compare::Tolerance::of(&case.request.check().unwrap());
+    compare::measure(&case.picture().unwrap(), picture, &tolerance).unwrap()
+}
+
 fn passes(case: &Case, picture: &Picture) -> bool {
-    compare::measure(
-        &case.picture().unwrap(),
-        picture,
-        &compare::Tolerance::of(&case.request.check().unwrap()),
-    )
-    .unwrap()
-    .passes()
+    distance(case, picture).passes()
 }
 
 fn check(path: Path, precision: Precision, wanted: impl Fn(&Case) -> bool, count: usize) {
@@ -22,12 +21,7 @@ fn check(path: Path, precision: Precision, wanted: impl Fn(&Case) -> bool, count
     assert_eq!(cases.len(), count);
     for case in cases {
         let picture = draw(&gpu, &Request { path, precision, ..case.request.clone() });
-        let distance = compare::measure(
-            &case.picture().unwrap(),
-            &picture,
-            &compare::Tolerance::of(&case.request.check().unwrap()),
-        )
-        .unwrap();
+        let distance = distance(case, &picture);
         assert!(distance.passes(), "{}: {distance}", case.name);
     }
 }

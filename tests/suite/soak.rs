@@ -1,8 +1,6 @@
 //! `soak`. It ends at the first wrong frame, so no test here depends on how many frames fit in a time.
 
-use std::process::Command;
-
-use crate::support::{Ran, Sandbox, finish};
+use crate::support::{Ran, Sandbox, finish, signal};
 
 const UNTIL_WRONG: &str = "soak --size 192x128 --seconds 100";
 
@@ -62,8 +60,7 @@ fn an_interrupted_soak_still_gives_its_report() {
         std::thread::sleep(std::time::Duration::from_millis(20));
     }
     // Twice, as `timeout` does.
-    (0..2)
-        .for_each(|_| drop(Command::new("kill").args(["-INT", &child.id().to_string()]).status()));
+    (0..2).for_each(|_| signal(&child, "INT"));
     Ran::from(child.wait_with_output().unwrap())
         .expect(130, &["interrupted", "frames of 192x128 were right"]);
     assert!(
