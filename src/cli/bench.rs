@@ -55,7 +55,7 @@ impl Bench {
         if self.scene.given.frames.is_some() {
             return Err(Error::Input("bench runs for --seconds, not for --frames".into()));
         }
-        let mut kms = self.screen.open()?;
+        let mut kms = self.screen.open(&self.device)?;
         let work = self.work(kms.as_ref().map(Kms::size))?;
         let baseline = self.baseline.as_deref().map(|path| files::load(path, Baseline::from_json));
         let baseline = baseline.transpose()?;

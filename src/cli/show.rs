@@ -3,7 +3,7 @@
 use clap::Args;
 use strum::{EnumString, VariantNames};
 
-use super::options::named;
+use super::options::{DeviceOption, named};
 use crate::host::kms::{self, Kms};
 use crate::host::terminal::warn;
 use crate::host::video_mode::{Choice, VideoMode};
@@ -56,15 +56,20 @@ impl OutputOptions {
 #[command(next_help_heading = "On a screen")]
 pub struct BareScreen {
     /// Show the frames on a screen with no desktop, and count the refreshes that they miss
-    #[arg(long, value_parser = ["kms"], conflicts_with = "device")]
+    #[arg(long, value_parser = ["kms"])]
     display: Option<String>,
     #[command(flatten)]
     output: OutputOptions,
 }
 
 impl BareScreen {
-    pub fn open(&self) -> Result<Option<Kms>> {
+    pub fn open(&self, device: &DeviceOption) -> Result<Option<Kms>> {
         let is_wanted = self.display.is_some() || self.output != OutputOptions::default();
+        if is_wanted && device.device.is_some() {
+            return Err(Error::Input(
+                "--device cannot choose a screen's GPU: use --connector".into(),
+            ));
+        }
         is_wanted.then(|| self.output.open()).transpose()
     }
 }

@@ -49,7 +49,8 @@ pub struct Soak {
 
 impl Soak {
     pub fn execute(self) -> Result<Outcome> {
-        let (seconds, kms) = (within("--seconds", self.seconds, 0.001..=1e8)?, self.screen.open()?);
+        let (seconds, kms) =
+            (within("--seconds", self.seconds, 0.001..=1e8)?, self.screen.open(&self.device)?);
         let size = self.size.or(kms.as_ref().map(Kms::size)).unwrap_or(Size::new(1280, 720));
         let mut soaked = Soaked::new(size, seconds)?;
         let Self { json, report, timeout, device, .. } = self;

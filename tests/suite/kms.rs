@@ -169,4 +169,7 @@ fn from_another_terminal_all_keys_and_the_pointer_work() {
 fn with_no_display_it_mentions_kms() {
     Sandbox::new().run("run sdf --size 8x8").expect(0, &["--display kms"]);
     Sandbox::new().run("run sdf --display window --mode 640x480").expect(2, &["for --display kms"]);
+    for command in ["bench --mode 640x480", "soak --display kms"] {
+        Sandbox::new().run(&format!("{command} --device 0")).expect(2, &["--device cannot"]);
+    }
 }
