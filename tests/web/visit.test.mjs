@@ -29,6 +29,8 @@ async function swipe(page, at) {
   const touch = (type, places) => session.send("Input.dispatchTouchEvent", { type, touchPoints: places.map(([x, y], id) => ({ x, y, id })) });
   await touch("touchStart", at(0));
   for (let step = 1; step <= 8; step++) await touch("touchMove", at(step / 8));
+  // A finger that is lifted as it moves flings the page, which then scrolls on under the next one.
+  await page.waitForTimeout(200);
   await touch("touchEnd", []);
 }
 
