@@ -11,7 +11,8 @@ pub use shader::Shader;
 use super::source::Span;
 use super::tree::{
     Action, Element, Expr, FunctionId, Loop, LoopForm, Module, Op, Operator, Origin, Precision,
-    Scalar, Stage, Statement, Storage, Struct, Type, Usage, VariableId, visit_expressions,
+    Scalar, Stage, Statement, Storage, Struct, Type, Usage, VariableId, named_variables,
+    visit_expressions,
 };
 use super::valid;
 
@@ -70,14 +71,9 @@ pub fn emit(module: Module, is_portable: bool) -> Shader {
         emitter.structure(structure);
     }
     // What passes have added comes first, since anything may use it. So do the inputs that it reads.
-    let (helpers, mut read) = (called_helpers(&module), HashSet::new());
-    for &helper in &helpers {
-        visit_expressions(module.body(helper), &mut |expr| {
-            if let Op::Variable(id) = expr.op {
-                read.insert(id);
-            }
-        });
-    }
+    let helpers = called_helpers(&module);
+    let read: HashSet<_> =
+        helpers.iter().flat_map(|&id| named_variables(module.body(id))).collect();
     let is_early =
         |id: VariableId| module.variables[id].origin == Origin::Helper || read.contains(&id);
     let (added, own): (Vec<_>, Vec<_>) = module.globals.iter().partition(

@@ -9,8 +9,8 @@ use super::places::spill;
 use super::walk;
 use crate::glsl::source::{Fallible, Span};
 use crate::glsl::tree::{
-    Action, Expr, Jump, Module, Op, Operator, Statement, Storage, Type, always_returns,
-    has_own_jump, names, replace_own_jumps, visit_expressions,
+    Action, Expr, Jump, Module, Operator, Statement, Storage, Type, always_returns, has_own_jump,
+    named_variables, names, replace_own_jumps,
 };
 
 #[derive(Default)]
@@ -93,11 +93,7 @@ fn hoist_shared_declarations(module: &mut Module, cases: &mut [Case], out: &mut 
                 statement.action = Action::Block(Vec::from_iter(assignment));
             }
         }
-        visit_expressions(&case.body, &mut |expr| {
-            if let Op::Variable(id) = expr.op {
-                named_later.insert(id);
-            }
-        });
+        named_later.extend(named_variables(&case.body));
     }
     out.append(&mut hoisted);
 }

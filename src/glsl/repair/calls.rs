@@ -60,11 +60,14 @@ impl Specialiser<'_> {
         values: &[Value],
         places: &[Option<Place>],
     ) -> Fallible<()> {
+        if places.iter().all(Option::is_none) {
+            return Ok(());
+        }
         let parameters = &self.module.functions[function].parameters;
+        let written = self.effects.written_in(self.module, &[call.clone().into()]);
         for (at, place) in places.iter().enumerate() {
             let Some(Place { code, .. }) = place else { continue };
             let Some(root) = code.root() else { continue };
-            let written = self.effects.written_in(self.module, &[call.clone().into()]);
             let moves = code.any(
                 &|it| matches!(it.op, Op::Variable(id) if id != root && written.contains(&id)),
             );

@@ -23,7 +23,8 @@ pub use expression::{Expr, Op, Operator};
 pub use module::Module;
 pub use statement::{
     Action, Jump, Loop, LoopForm, Statement, always_returns, has_discard, has_own_jump,
-    replace_own_jumps, replace_returns, visit_expressions, visit_statements, visit_statements_mut,
+    named_variables, replace_own_jumps, replace_returns, visit_expressions, visit_statements,
+    visit_statements_mut,
 };
 pub use types::{Element, Precision, Scalar, Type};
 pub use usage::Usage;

@@ -1,6 +1,6 @@
 //! Statements, and ways to walk them.
 
-use super::{Expr, FunctionId, VariableId};
+use super::{Expr, FunctionId, Op, VariableId};
 use crate::glsl::source::Span;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -95,6 +95,17 @@ pub fn visit_statements<'a>(block: &'a [Statement], visitor: &mut dyn FnMut(&'a 
             visit_statements(inner, visitor);
         }
     }
+}
+
+/// The variable of each expression that is one, with repeats.
+pub fn named_variables(block: &[Statement]) -> Vec<VariableId> {
+    let mut named = Vec::new();
+    visit_expressions(block, &mut |expr| {
+        if let Op::Variable(id) = expr.op {
+            named.push(id);
+        }
+    });
+    named
 }
 
 pub fn has_discard(block: &[Statement]) -> bool {
