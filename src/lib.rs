@@ -32,8 +32,15 @@ mod gl;
 #[doc(hidden)]
 pub mod glsl;
 mod grid;
-#[cfg_attr(target_arch = "wasm32", path = "host/web/mod.rs")]
-pub mod host;
+cfg_select! {
+    target_arch = "wasm32" => {
+        #[path = "host/web/mod.rs"]
+        pub mod host;
+    }
+    _ => {
+        pub mod host;
+    }
+}
 mod parameter;
 pub mod picture;
 pub mod playback;

@@ -105,7 +105,7 @@ pub(crate) fn from_texels(texels: &Texels) -> Picture {
     let mut picture = Picture::new(width, height);
     let rows = texels.values().chunks_exact(width as usize).rev();
     for (row, texels) in picture.chunks_exact_mut(3 * width as usize).zip(rows) {
-        for (pixel, texel) in row.chunks_exact_mut(3).zip(texels) {
+        for (pixel, texel) in row.as_chunks_mut::<3>().0.iter_mut().zip(texels) {
             pixel.copy_from_slice(&texel[..3]);
         }
     }

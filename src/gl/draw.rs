@@ -21,6 +21,15 @@ pub enum LoadOp {
     Clear([f32; 4]),
 }
 
+/// What a colour's alpha means, when it is laid over another.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Blend {
+    /// The colour is still to be multiplied by it.
+    Straight,
+    /// The colour has been multiplied by it.
+    Premultiplied,
+}
+
 /// The bottom left and the size of a rectangle of pixels.
 pub type Part = ((u32, u32), Size);
 
@@ -72,11 +81,12 @@ impl Program {
             switch(state, false);
         }
         switch(glow::DEPTH_TEST, surface.has_depth);
-        switch(glow::BLEND, self.blends);
+        switch(glow::BLEND, self.blend.is_some());
         unsafe {
-            if self.blends {
+            if let Some(blend) = self.blend {
+                let front = if blend == Blend::Straight { glow::SRC_ALPHA } else { glow::ONE };
                 let behind = glow::ONE_MINUS_SRC_ALPHA;
-                gl.blend_func_separate(glow::SRC_ALPHA, behind, glow::ONE, behind);
+                gl.blend_func_separate(front, behind, glow::ONE, behind);
             }
             gl.bind_framebuffer(glow::FRAMEBUFFER, surface.framebuffer);
             gl.viewport(0, 0, width, height);

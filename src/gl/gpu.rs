@@ -296,13 +296,6 @@ impl Gpu {
         WIDE_FLOAT_BITS <= if self.floats == Floats::High { bits.highp } else { bits.mediump }
     }
 
-    /// The context's functions, with the context current, for a library that draws by itself.
-    #[cfg(feature = "panel")]
-    pub(crate) fn shared_functions(&self) -> Arc<glow::Context> {
-        self.driver.gl();
-        self.driver.functions.clone()
-    }
-
     /// Sends the work so far to the GPU.
     pub(crate) fn flush(&self) {
         let _waiting = self.activity().wait();

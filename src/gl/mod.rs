@@ -27,7 +27,7 @@ mod trial;
 pub use blit::Blit;
 pub use capabilities::{Capabilities, Identity, PerPrecision, WIDE_FLOAT_BITS};
 pub use cube::CubeMap;
-pub use draw::{Draw, LoadOp, Part};
+pub use draw::{Blend, Draw, LoadOp, Part};
 pub use format::Format;
 #[cfg(target_arch = "wasm32")]
 pub use gpu::AlwaysCurrent;

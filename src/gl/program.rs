@@ -6,7 +6,7 @@ use glam::{Mat3, Mat4};
 use glow::HasContext;
 
 use super::trial::Trial;
-use super::{CubeMap, Gpu, Texture};
+use super::{Blend, CubeMap, Gpu, Texture};
 use crate::glsl::{self, Element, Scalar, Shader};
 use crate::{Error, Result, Size};
 
@@ -91,7 +91,7 @@ pub struct ProgramDescriptor<'a> {
     constants: Vec<(&'a str, Uniform<'a>)>,
     uniforms: &'a [&'a str],
     cost: u32,
-    pub(super) blends: bool,
+    pub(super) blend: Option<Blend>,
 }
 
 impl<'a> ProgramDescriptor<'a> {
@@ -105,7 +105,7 @@ impl<'a> ProgramDescriptor<'a> {
             constants: Vec::new(),
             uniforms: &[],
             cost: 1,
-            blends: false,
+            blend: None,
         }
     }
 
@@ -150,9 +150,9 @@ impl<'a> ProgramDescriptor<'a> {
         Self { cost, ..self }
     }
 
-    /// Lays its colours over the target's, by their alpha.
-    pub fn blending(self) -> Self {
-        Self { blends: true, ..self }
+    /// Lays its colours over the target's, in place of replacing them.
+    pub fn blending(self, blend: Blend) -> Self {
+        Self { blend: Some(blend), ..self }
     }
 }
 
@@ -164,7 +164,7 @@ pub struct Program {
     declared: Vec<(String, Element)>,
     pub(super) label: String,
     pub(super) cost: u32,
-    pub(super) blends: bool,
+    pub(super) blend: Option<Blend>,
     /// Until its first draw.
     pub(super) trial: Cell<Option<Box<Trial>>>,
 }
@@ -221,7 +221,7 @@ impl Program {
             declared: Vec::new(),
             label: descriptor.fragment.to_owned(),
             cost: descriptor.cost,
-            blends: descriptor.blends,
+            blend: descriptor.blend,
             trial: Cell::new(None),
         };
         program.attach(glow::VERTEX_SHADER, descriptor.vertex, vertex)?;

@@ -99,12 +99,6 @@ impl Target {
         &self.texture
     }
 
-    /// For a library that draws by itself.
-    #[cfg(feature = "panel")]
-    pub fn bind(&self) {
-        unsafe { self.texture.driver.gl().bind_framebuffer(FRAMEBUFFER, self.framebuffer) }
-    }
-
     /// All texels. Fails if any call since the last check did.
     pub fn read(&self) -> Result<Texels> {
         self.read_part((0, 0), self.size())

@@ -22,7 +22,7 @@ impl Trial {
         vertex: &Shader,
         fragment: &Shader,
     ) -> Result<Self> {
-        let may_hide_itself = descriptor.blends || fragment.text.contains("discard;");
+        let may_hide_itself = descriptor.blend.is_some() || fragment.text.contains("discard;");
         if may_hide_itself || !gpu.capabilities.draws {
             return Ok(Self { tools: None });
         }

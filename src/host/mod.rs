@@ -9,8 +9,15 @@ pub mod headless;
 pub mod heap;
 #[cfg(windows)]
 mod hidden_window;
-#[cfg_attr(not(target_os = "linux"), path = "kms/absent.rs")]
-pub mod kms;
+cfg_select! {
+    target_os = "linux" => {
+        pub mod kms;
+    }
+    _ => {
+        pub mod no_kms;
+        pub use no_kms as kms;
+    }
+}
 pub(crate) mod lookahead;
 pub mod record;
 pub mod sensors;

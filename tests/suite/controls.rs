@@ -109,14 +109,14 @@ mod panel {
     }
 
     #[test]
-    fn without_32_bit_indices_the_window_runs_without_it() {
+    fn it_needs_no_32_bit_indices() {
         let sandbox = Sandbox::new();
         let mut program = sandbox.command("run sdf --size 300x200");
         program.env("MESA_GLES_VERSION_OVERRIDE", "2.0");
         program.env("MESA_EXTENSION_OVERRIDE", "-GL_OES_element_index_uint");
         let desktop = Desktop::showing(&mut program, 1.0);
-        desktop.wait_to_show(&draw(&gpu(), &scene("sdf", "misterio", 300, 200)));
-        desktop.quit().expect(0, &["no panel", "32-bit indices"]);
+        wait_for_panel(&desktop, 1);
+        desktop.quit().expect(0, &[]);
     }
 }
 

@@ -9,7 +9,9 @@ use super::parameters::{self, Corners};
 use super::textures::{self, Live, Plan, Slot};
 use super::{ShaderFile, advice};
 use crate::demos::{Frame, Path, Setup};
-use crate::gl::{self, Draw, Format, Gpu, LoadOp, Mesh, Program, ProgramDescriptor, Surface};
+use crate::gl::{
+    self, Blend, Draw, Format, Gpu, LoadOp, Mesh, Program, ProgramDescriptor, Surface,
+};
 use crate::glsl::{self, Attribute, AttributeRole, Options, Sampler, UserProgram, UserSource};
 use crate::{Error, Result, Size};
 
@@ -105,7 +107,7 @@ impl Draft {
             .cost((prepared.cost / OPERATIONS_PER_FETCH).ceil() as u32);
         let (descriptor, load) = match file.graph.passes[index].kind {
             PassKind::Picture if prepared.dialect.conventions().blends => {
-                (descriptor.blending(), LoadOp::Clear(BACKGROUND))
+                (descriptor.blending(Blend::Straight), LoadOp::Clear(BACKGROUND))
             }
             _ if !prepared.may_leave_pixels => (descriptor, LoadOp::DontCare),
             PassKind::ShadertoyBuffer => (descriptor, LoadOp::Load),

@@ -1,8 +1,15 @@
 //! What a window and a bare screen both add to a playback: keys, the panel, saving, and reloading a
 //! user's shader. Its host supplies events, and swaps.
 
-#[cfg_attr(not(feature = "panel"), path = "panel/absent.rs")]
-mod panel;
+cfg_select! {
+    feature = "panel" => {
+        mod panel;
+    }
+    _ => {
+        mod no_panel;
+        use no_panel as panel;
+    }
+}
 mod room;
 mod touch;
 
@@ -205,7 +212,7 @@ impl Viewer {
         if self.refit_at.is_some_and(|due| due <= Instant::now()) {
             self.handle(Event::Resized(self.viewport))?;
         }
-        let mut actions = self.lay_out_panel();
+        let mut actions = self.lay_out_panel()?;
         if self.reload_at.take_if(|due| *due <= Instant::now()).is_some() {
             // A folder that was made anew is another one to the kernel, and must be watched anew.
             self.watch.0.clear();
@@ -342,8 +349,7 @@ impl Viewer {
     /// picture keeps its own. The picture then waits for that.
     pub fn keep_picture(&mut self) -> Option<Size> {
         let wanted = with_room_for_panel(self.picture, self.panel.is_some(), &self.options);
-        self.refit_at =
-            Some(Instant::now() + RESIZING_TAKES).filter(|_| wanted != self.viewport.pixels);
+        self.refit_at = (wanted != self.viewport.pixels).then(|| Instant::now() + RESIZING_TAKES);
         self.refit_at.map(|_| wanted)
     }
 
@@ -383,7 +389,7 @@ impl Viewer {
         self.panel.as_mut().filter(|_| is_shown)
     }
 
-    fn lay_out_panel(&mut self) -> Vec<Action> {
+    fn lay_out_panel(&mut self) -> Result<Vec<Action>> {
         let status = Status {
             playback: &self.playback,
             frame_seconds: self.frame_seconds,
@@ -397,6 +403,6 @@ impl Viewer {
         };
         let is_shown = self.is_panel_shown();
         let panel = self.panel.as_mut().filter(|_| is_shown);
-        panel.map(|panel| panel.lay_out(self.viewport, &status)).unwrap_or_default()
+        panel.map_or(Ok(Vec::new()), |panel| panel.lay_out(self.viewport, &status))
     }
 }

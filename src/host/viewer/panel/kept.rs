@@ -1,6 +1,6 @@
 //! The panel as it was last painted. Copying that costs a frame far less than blending it anew.
 
-use crate::gl::{Blit, Draw, LoadOp, Target};
+use crate::gl::{Blit, Draw, LoadOp, Surface, Target};
 use crate::glsl::Floats;
 use crate::{Gpu, Result, Size};
 
@@ -18,8 +18,8 @@ impl Kept {
         Ok(Self { gpu: gpu.clone(), blit, target: None, is_current: false })
     }
 
-    /// Fills the screen from column `left` on. `paint` draws there, in whichever framebuffer is bound.
-    pub fn show(&mut self, screen: Size, left: u32, paint: impl FnOnce()) -> Result<()> {
+    /// Fills the screen from column `left` on. `paint` draws the panel, if it has changed.
+    pub fn show(&mut self, screen: Size, left: u32, paint: impl FnOnce(&Surface)) -> Result<()> {
         let target = match self.target.take().filter(|target| target.size() == screen) {
             Some(target) => target,
             None => {
@@ -28,8 +28,7 @@ impl Kept {
             }
         };
         if !std::mem::replace(&mut self.is_current, true) {
-            target.bind();
-            paint();
+            paint(&target);
         }
         let only_part = Some(((left, 0), Size::new(screen.width - left, screen.height)));
         let how = Draw { load: LoadOp::Load, only_part, ..Draw::default() };

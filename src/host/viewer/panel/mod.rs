@@ -2,17 +2,18 @@
 
 mod controls;
 mod kept;
+mod painter;
 mod reading;
 mod widgets;
 
 use std::time::{Duration, Instant};
 
-use egui::{ClippedPrimitive, Modifiers, Order, Pos2, RawInput, Rect, TexturesDelta, ViewportId};
-use egui_glow::{Painter, ShaderVersion};
-use glow::HasContext;
+use egui::{Modifiers, Order, Pos2, RawInput, Rect, ViewportId};
 
 use self::kept::Kept;
+use self::painter::Painter;
 use super::{Action, Event, Key, Status};
+use crate::gl::Surface;
 use crate::playback::Viewport;
 use crate::{Button, Gpu, PointerEvent};
 
@@ -32,9 +33,6 @@ pub struct Panel {
     cursor: Pos2,
     began: Instant,
     due: Option<Instant>,
-    /// What the last layout left to paint.
-    primitives: Vec<ClippedPrimitive>,
-    textures: TexturesDelta,
     laid_out_at: Instant,
     /// The first column of the screen that the last layout covers, if it covers all from there on.
     solid_from: Option<u32>,
@@ -44,11 +42,6 @@ pub struct Panel {
 impl Panel {
     /// Says why not, if this GPU cannot draw one.
     pub fn check(gpu: &Gpu) -> Result<(), String> {
-        let driver = gpu.shared_functions();
-        let is_es_2 = driver.version().is_embedded && driver.version().major < 3;
-        if is_es_2 && !driver.supported_extensions().contains("GL_OES_element_index_uint") {
-            return Err("this GPU has no 32-bit indices".into());
-        }
         if gpu.capabilities().max_texture_size < FONT_ATLAS_SIDE {
             return Err(format!("this GPU has no textures of {FONT_ATLAS_SIDE} a side"));
         }
@@ -57,8 +50,7 @@ impl Panel {
 
     pub fn new(gpu: &Gpu) -> Result<Self, String> {
         Self::check(gpu)?;
-        let painter = Painter::new(gpu.shared_functions(), "", Some(ShaderVersion::Es100), false)
-            .map_err(|cause| cause.to_string())?;
+        let painter = Painter::new(gpu).map_err(|cause| cause.to_string())?;
         let egui = egui::Context::default();
         widgets::style(&egui);
         Ok(Self {
@@ -70,8 +62,6 @@ impl Panel {
             cursor: Pos2::ZERO,
             began: Instant::now(),
             due: None,
-            primitives: Vec::new(),
-            textures: TexturesDelta::default(),
             laid_out_at: Instant::now(),
             solid_from: None,
             kept: Kept::new(gpu).map_err(|cause| cause.to_string())?,
@@ -131,10 +121,10 @@ impl Panel {
     }
 
     /// Lays the controls out, if they may have changed, and returns what the user asked of them.
-    pub fn lay_out(&mut self, viewport: Viewport, status: &Status) -> Vec<Action> {
+    pub fn lay_out(&mut self, viewport: Viewport, status: &Status) -> crate::Result<Vec<Action>> {
         let is_due = self.due.is_some_and(|due| due <= Instant::now());
         if status.only_plays && !is_due && self.laid_out_at.elapsed() < COUNT_PERIOD {
-            return Vec::new();
+            return Ok(Vec::new());
         }
         // A slider misses a press that is released in the same layout, so what follows one waits.
         let is_press =
@@ -145,7 +135,7 @@ impl Panel {
         let mut input = RawInput {
             events: self.events.drain(..taken).collect(),
             screen_rect: Some(Rect::from_min_size(Pos2::ZERO, points)),
-            max_texture_side: Some(self.painter.max_texture_side()),
+            max_texture_side: Some(self.gpu.capabilities().max_texture_size as usize),
             time: Some(self.began.elapsed().as_secs_f64()),
             ..RawInput::default()
         };
@@ -167,25 +157,16 @@ impl Panel {
         let beside = status.beside.filter(|&left| leftmost >= left - 1.0);
         self.solid_from = beside.map(|left| (left * output.pixels_per_point).round() as u32);
         (self.laid_out_at, self.kept.is_current) = (Instant::now(), false);
-        self.primitives = self.egui.tessellate(output.shapes, output.pixels_per_point);
-        self.textures.append(output.textures_delta);
-        actions
+        let primitives = self.egui.tessellate(output.shapes, output.pixels_per_point);
+        self.painter.load(primitives, output.textures_delta).map(|()| actions)
     }
 
     /// Over what was last drawn, which must be the screen.
     pub fn paint(&mut self, Viewport { pixels, .. }: Viewport) -> crate::Result<()> {
-        let (size, scale) = ([pixels.width, pixels.height], self.egui.pixels_per_point());
-        let mut paint = || {
-            self.painter.paint_and_update_textures(
-                size,
-                scale,
-                &self.primitives,
-                &mut self.textures,
-            )
-        };
+        let paint = |surface: &Surface| self.painter.paint(surface, self.egui.pixels_per_point());
         match self.solid_from.filter(|_| self.gpu.capabilities().check_size(pixels).is_ok()) {
             Some(left) => self.kept.show(pixels, left, paint)?,
-            None => paint(),
+            None => paint(&Surface::screen(pixels)),
         }
         Ok(())
     }
@@ -217,13 +198,4 @@ fn typed(key: Key) -> Vec<egui::Event> {
         modifiers: Modifiers::NONE,
     };
     vec![event(true), event(false)]
-}
-
-impl Drop for Panel {
-    fn drop(&mut self) {
-        self.textures.clear();
-        // For its effect: the painter's objects belong to this context, which must be current.
-        self.gpu.shared_functions();
-        self.painter.destroy();
-    }
 }

@@ -26,7 +26,7 @@ impl Panel {
         match *self {}
     }
 
-    pub fn lay_out(&mut self, _: Viewport, _: &Status) -> Vec<Action> {
+    pub fn lay_out(&mut self, _: Viewport, _: &Status) -> crate::Result<Vec<Action>> {
         match *self {}
     }
 
