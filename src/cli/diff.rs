@@ -6,7 +6,7 @@ use clap::Args;
 
 use super::{Outcome, say};
 use crate::compare::{Capture, Tolerance, diagnose, measure};
-use crate::device::{Difference, differences};
+use crate::device::{Changes, Difference, changes};
 use crate::error::within;
 use crate::host::files;
 use crate::results::Envelope;
@@ -66,7 +66,8 @@ impl Diff {
     fn results(&self) -> Result<Outcome> {
         let paths = Vec::from_iter([&self.a, &self.b].into_iter().chain(&self.more));
         let loaded = paths.iter().map(|path| files::load(path, Envelope::from_json));
-        let found = differences(&loaded.collect::<Result<Vec<_>>>()?).map_err(Error::Input)?;
+        let Changes { differences: found, compared, uncompared } =
+            changes(&loaded.collect::<Result<Vec<_>>>()?).map_err(Error::Input)?;
         let mut rows = Vec::new();
         for Difference { subject, values, ratios, matters } in &found {
             let cells = values.iter().zip(ratios).enumerate().map(|(at, (value, ratio))| {
@@ -85,6 +86,11 @@ impl Diff {
             print_columns(&rows);
         }
         let count = found.iter().filter(|difference| difference.matters).count();
+        let rest = format!("; {uncompared} more are in only one file");
+        say(format_args!(
+            "results compared: {compared}{}",
+            if uncompared > 0 { &rest } else { "" }
+        ));
         say(format_args!("findings and cases changed: {count}"));
         Ok(Outcome::passed_if(count == 0))
     }

@@ -12,6 +12,7 @@ use super::options::DeviceOption;
 use super::show::BareScreen;
 use super::survey::{SurveyOptions, Surveyor};
 use super::{Outcome, progress_bar};
+use crate::compare::Case;
 use crate::device::Screen;
 use crate::device::soak::{Host, Sensor, Soaked};
 use crate::error::within;
@@ -19,7 +20,7 @@ use crate::gl::Target;
 use crate::host::kms::Kms;
 use crate::host::watchdog::Watchdog;
 use crate::host::{self, exit, sensors};
-use crate::{Result, Settings, Size, demos};
+use crate::{Picture, Result, Settings, Size, demos};
 
 /// A report is saved this often, so that a board that locks up leaves one.
 const SECONDS_BETWEEN_SAVES: f64 = 10.0;
@@ -109,6 +110,10 @@ struct Terminal<'a, 'b> {
 impl Host for Terminal<'_, '_> {
     fn clock(&self) -> f64 {
         (self.clock)()
+    }
+
+    fn recorded(&self, case: &Case) -> Result<Picture> {
+        case.picture()
     }
 
     fn sensors(&mut self) -> BTreeMap<Sensor, f64> {

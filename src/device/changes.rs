@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::facts::plain_extension;
 use super::{Survey, rounded};
 use crate::Request;
+use crate::compare::Status;
 use crate::results::Envelope;
 
 /// One thing that is not the same in all of some result files.
@@ -16,40 +17,55 @@ pub struct Difference {
     pub values: Vec<Option<String>>,
     /// For a score or a frame time: how many times as fast each file is as the first that has it.
     pub ratios: Vec<Option<f64>>,
-    /// Whether it is a check, a finding or a case, and not a name, a limit, an extension or a speed.
+    /// Whether it is a verdict or a finding, and not a name, a limit, an extension or a speed.
     pub matters: bool,
 }
 
-/// Everything that differs, with what matters first. Fails if no two files hold anything in common.
-pub fn differences(files: &[Envelope<Survey>]) -> Result<Vec<Difference>, String> {
+/// How some result files differ.
+pub struct Changes {
+    /// Everything that differs, with what matters first.
+    pub differences: Vec<Difference>,
+    /// How many results more than one file holds.
+    pub compared: usize,
+    /// How many checks and scenes only one file holds, so that nothing is known of their change.
+    pub uncompared: usize,
+}
+
+/// Fails if no two files hold a result in common.
+pub fn changes(files: &[Envelope<Survey>]) -> Result<Changes, String> {
     let all = Vec::from_iter(files.iter().map(entries));
-    // A part that a file lacks altogether was not run there, which is no change.
-    let has_run = |entries: &Entries, part: Part| entries.keys().any(|(other, _)| *other == part);
-    let is_shared = |part| all.iter().filter(|entries| has_run(entries, part)).count() > 1;
-    let results = [Part::Check, Part::Finding, Part::Case, Part::Soak, Part::Score, Part::Timing];
-    if !results.into_iter().any(is_shared) {
+    let subjects = BTreeSet::from_iter(all.iter().flat_map(Entries::keys));
+    let is_shared = |key: &Key| all.iter().filter(|entries| entries.contains_key(key)).count() > 1;
+    let compared = subjects.iter().filter(|key| key.0.is_result() && is_shared(key)).count();
+    if compared == 0 {
         let commands =
             Vec::from_iter(files.iter().map(|file| format!("`{}`", file.command))).join(" and ");
-        return Err(format!("these results of {commands} share no findings, cases or frame times"));
+        return Err(format!(
+            "these results of {commands} share no checks, findings, cases or frame times"
+        ));
     }
-    let subjects = BTreeSet::from_iter(all.iter().flat_map(Entries::keys));
-    let difference = |key @ (part, subject): &(Part, String)| {
+    // A part that a file lacks altogether was not run there, which is no change.
+    let has_run = |entries: &Entries, part: Part| entries.keys().any(|(other, _)| *other == part);
+    let difference = |key @ (part, subject): &Key| {
         let found = Vec::from_iter(all.iter().map(|entries| entries.get(key)));
-        // Nor is a check that only one release has, or that only one run chose.
-        let counts = |(entries, found): &(&Entries, _)| {
-            has_run(entries, *part) && (*part != Part::Check || Option::is_some(found))
+        let counts = |(entries, found): &(&Entries, Option<&Entry>)| {
+            has_run(entries, *part) && (found.is_some() || !part.is_chosen())
         };
-        let compared = all.iter().zip(found.iter().copied()).filter(counts);
-        let texts = BTreeSet::from_iter(compared.map(|(_, entry)| entry.map(|it| &it.text)));
+        let compared = Vec::from_iter(all.iter().zip(found.iter().copied()).filter(counts));
+        let texts = BTreeSet::from_iter(compared.iter().map(|(_, entry)| entry.map(|it| &it.text)));
         let first_speed = found.iter().flatten().find_map(|entry| entry.speed);
-        (texts.len() > 1 || first_speed.is_some() && is_shared(*part)).then(|| Difference {
+        (texts.len() > 1 || first_speed.is_some() && compared.len() > 1).then(|| Difference {
             subject: subject.clone(),
             values: found.iter().map(|entry| entry.map(|it| it.text.clone())).collect(),
             ratios: found.iter().map(|entry| Some((*entry)?.speed? / first_speed?)).collect(),
-            matters: *part <= Part::Soak,
+            matters: *part < Part::Score,
         })
     };
-    Ok(subjects.into_iter().filter_map(difference).collect())
+    Ok(Changes {
+        uncompared: subjects.iter().filter(|key| key.0.is_chosen() && !is_shared(key)).count(),
+        differences: subjects.into_iter().filter_map(difference).collect(),
+        compared,
+    })
 }
 
 struct Entry {
@@ -58,11 +74,18 @@ struct Entry {
     speed: Option<f64>,
 }
 
-type Entries = BTreeMap<(Part, String), Entry>;
+type Key = (Part, String);
+type Entries = BTreeMap<Key, Entry>;
 
+/// A change matters in those before `Score`.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Part {
+    Run,
     Check,
+    /// Whether the work of the score, or a scene that was timed, was drawn right.
+    Work,
+    /// What every run of `device` measures as it opens the GPU.
+    Fact,
     Finding,
     Case,
     Soak,
@@ -71,6 +94,18 @@ enum Part {
     Identity,
     System,
     Limit,
+}
+
+impl Part {
+    /// Whether it is something that a run set out to find.
+    fn is_result(self) -> bool {
+        matches!(self, Self::Check | Self::Work | Self::Finding | Self::Case | Self::Soak)
+    }
+
+    /// Whether runs and releases differ in which of these they have, so that a missing one is no change.
+    fn is_chosen(self) -> bool {
+        matches!(self, Self::Check | Self::Work)
+    }
 }
 
 fn entries(results: &Envelope<Survey>) -> Entries {
@@ -82,17 +117,18 @@ fn entries(results: &Envelope<Survey>) -> Entries {
         add(Part::Identity, "renderer".into(), identity.renderer.clone());
         add(Part::Identity, "version".into(), identity.version.clone());
     }
-    add(
-        Part::Identity,
-        "run".into(),
-        if survey.unfinished { "unfinished" } else { "finished" }.into(),
-    );
+    let ending = match (survey.unfinished, &survey.failure) {
+        (true, _) => "unfinished",
+        (false, Some(_)) => "failed",
+        (false, None) => "finished",
+    };
+    add(Part::Run, "run".into(), ending.into());
     if let Some(facts) = &survey.facts {
-        add(Part::Finding, "draws".into(), facts.draws.to_string());
+        add(Part::Fact, "draws".into(), facts.draws.to_string());
         for (qualifier, bits) in facts.precision.named() {
-            add(Part::Finding, format!("{qualifier} claimed bits"), bits.claimed_bits.to_string());
+            add(Part::Fact, format!("{qualifier} claimed bits"), bits.claimed_bits.to_string());
             let measured = bits.measured_bits.map_or("none".into(), |bits| bits.to_string());
-            add(Part::Finding, format!("{qualifier} measured bits"), measured);
+            add(Part::Fact, format!("{qualifier} measured bits"), measured);
         }
         for (name, limit) in &facts.limits {
             add(Part::Limit, name.clone(), limit.to_string());
@@ -116,6 +152,16 @@ fn entries(results: &Envelope<Survey>) -> Entries {
     }
     if let Some(soak) = &survey.soak {
         add(Part::Soak, "soak".into(), if soak.wrong.is_some() { "Fail" } else { "Pass" }.into());
+    }
+    if let Some(score) = &survey.score {
+        add(Part::Work, "the score's work".into(), score.status.to_string());
+    }
+    for timing in &survey.results {
+        add(Part::Work, timed(&timing.request), Status::Pass.to_string());
+    }
+    for skipped in &survey.skipped {
+        let status = if skipped.wrong { Status::Fail } else { Status::NotSupported };
+        add(Part::Work, timed(&skipped.request), status.to_string());
     }
     let mut add_speed = |part, subject, text, speed| {
         entries.insert((part, subject), Entry { text, speed: Some(speed) })
@@ -149,4 +195,9 @@ fn entries(results: &Envelope<Survey>) -> Entries {
         );
     }
     entries
+}
+
+/// The name of a scene that was to be timed, whether or not it was.
+fn timed(request: &Request) -> String {
+    request.command().replacen("retro-gles run", "bench", 1)
 }

@@ -15,7 +15,7 @@ mod task;
 mod verify;
 
 pub use baseline::Baseline;
-pub use changes::{Difference, differences};
+pub use changes::{Changes, Difference, changes};
 pub use checks::{Check, CheckResult, checks};
 pub use facts::{Bits, Facts, System};
 pub use probes::{Finding, Probe};

@@ -1,6 +1,6 @@
 //! A run in a few words: its verdict, and what failed. The terminal and every report open with these.
 
-use super::Survey;
+use super::{CheckResult, Survey};
 use crate::compare::Status;
 
 /// Something that makes a run fail.
@@ -22,18 +22,27 @@ pub(super) fn counted(count: usize, thing: &str) -> String {
 }
 
 impl Survey {
-    /// Everything that failed, but for the run as a whole, with the most basic first.
+    /// Everything that failed, but for the run as a whole, with the most basic first. Checks that
+    /// probably share a cause are listed under the first of them.
     pub fn failures(&self) -> Vec<Failure> {
         let mut all = Vec::new();
         let mut add = |name: &str, status: Status, details, arguments: String| {
             let command = format!("retro-gles {arguments}{}", self.device_options);
             all.push(Failure { name: name.into(), status, details, command });
         };
-        for check in self.checks.iter().filter(|check| check.status.is_failure()) {
+        let is_cause = |check: &&CheckResult| check.status.is_failure() && check.follows.is_none();
+        for check in self.checks.iter().filter(is_cause) {
             let mut details = vec![check.detail.clone()];
             // With many, too few checks came before for them to say anything.
             if (1..=12).contains(&check.suspects.len()) {
                 details.push(format!("No check before it uses {}.", check.suspects.join(", ")));
+            }
+            let followers =
+                self.checks.iter().filter(|it| it.follows.as_ref() == Some(&check.name));
+            let followers = Vec::from_iter(followers.map(|it| &*it.name));
+            if !followers.is_empty() {
+                let (count, names) = (counted(followers.len(), "more check"), followers.join(", "));
+                details.push(format!("Probably for the same cause, {count} failed: {names}."));
             }
             let rests_on_it = format!("it rests on {},", check.name);
             let skipped =
@@ -89,7 +98,13 @@ impl Survey {
                 Vec::from_iter(failures.iter().take(MOST_NAMES).map(|it| &*it.name)).join(", ");
             let more = failures.len().saturating_sub(MOST_NAMES);
             let more = if more > 0 { format!(" and {more} more") } else { String::new() };
-            return format!("Fail: {names}{more} went wrong.");
+            let followers = match self.checks.iter().filter(|it| it.follows.is_some()).count() {
+                0 => String::new(),
+                count => {
+                    format!(", and so did {} that may share a cause", counted(count, "more check"))
+                }
+            };
+            return format!("Fail: {names}{more} went wrong{followers}.");
         }
         if let Some(why) = self.run_failure() {
             return format!("Fail: {why}.");
@@ -98,12 +113,19 @@ impl Survey {
         let counts = [
             (self.checks.iter().map(|it| it.status).filter(passed).count(), "check"),
             (self.cases.iter().map(|it| it.status).filter(passed).count(), "picture"),
-            (self.soak.as_ref().map_or(0, |soak| soak.frames as usize), "frame"),
+            (self.soak.as_ref().map_or_default(|soak| soak.anchors.len()), "picture"),
+            (self.soak.as_ref().map_or_default(|soak| soak.frames as usize), "frame"),
         ];
+        let statuses = self.checks.iter().map(|it| it.status);
+        let statuses = statuses.chain(self.cases.iter().map(|it| it.status));
+        let untried = match statuses.filter(|status| *status == Status::NotSupported).count() {
+            0 => String::new(),
+            count => format!("; {count} could not be tried on this driver"),
+        };
         let right = counts.iter().filter(|(count, _)| *count > 0);
         match Vec::from_iter(right.map(|&(count, thing)| counted(count, thing))).join(" and ") {
             none if none.is_empty() => "No failures.".into(),
-            right => format!("Pass: no failures, and {right} came out right."),
+            right => format!("Pass: no failures, and {right} came out right{untried}."),
         }
     }
 

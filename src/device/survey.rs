@@ -74,25 +74,38 @@ impl Survey {
         self.record_unanswered(task, status, mishap.to_string());
     }
 
-    /// Records `task` as skipped if it rests on a check that failed, and tells whether it did.
+    /// Records `task` as skipped if it is no use to run it, and tells whether it did. A probe's advice
+    /// would be wrong with a broken feature. A check is spared only what has already hung the GPU,
+    /// since each would wait out its whole time limit.
     pub fn skips(&mut self, task: &Task) -> bool {
         let Some(facts) = self.facts.as_ref().filter(|_| self.evidence.has_suspects()) else {
             return false;
         };
+        let has_hung = |name: &String| {
+            self.checks.iter().any(|check| check.name == *name && check.status == Status::Timeout)
+        };
         let features = match task {
-            Task::Check(name) => {
-                Check::named(name).map(|it| it.features(facts)).unwrap_or_default()
-            }
+            Task::Check(name) => Check::named(name).map_or_default(|it| it.features(facts)),
             Task::Probe(probe) => probe.features(),
             _ => return false,
         };
-        let reason = self.evidence.reason_to_skip(&features);
+        let is_probe = matches!(task, Task::Probe(_));
+        let found = self.evidence.among(&features).find(|(_, check)| is_probe || has_hung(check));
+        let reason = found.map(|(feature, check)| {
+            format!("it rests on {check}, which failed: both use {feature}")
+        });
         reason.map(|reason| self.record_unanswered(task, Status::Skipped, reason)).is_some()
     }
 
     fn add_check(&mut self, mut result: CheckResult, exhibit: Option<Exhibit>) {
-        if let Some(facts) = self.facts.as_ref().filter(|_| result.status.is_failure()) {
-            result.suspects = self.evidence.failed(&result.name, &self.checks, facts);
+        if let Some(facts) = self.facts.as_ref().filter(|_| result.status.is_failure())
+            && let Ok(check) = Check::named(&result.name)
+        {
+            let features = check.features(facts);
+            result.follows = self.evidence.among(&features).next().map(|(_, cause)| cause.clone());
+            if result.follows.is_none() {
+                result.suspects = self.evidence.failed(check, facts);
+            }
         }
         self.exhibits.extend(exhibit.map(|exhibit| (result.name.clone(), exhibit)));
         self.checks.push(result);

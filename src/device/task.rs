@@ -5,8 +5,9 @@ use serde::{Deserialize, Serialize};
 use strum::VariantArray;
 
 use super::bench::{self, Timing};
+use super::verify::as_a_board_too;
 use super::{Check, CheckResult, Finding, Probe, Score, checks};
-use crate::compare::{Case, CaseResult, Exhibit, Status, Trial, cases};
+use crate::compare::{Case, CaseResult, Exhibit, cases};
 use crate::glsl::Profile;
 use crate::settings::{Path, Precision};
 use crate::{Error, Gpu, Picture, Request, Result, Size, demos};
@@ -167,24 +168,4 @@ impl Task {
             }
         })
     }
-}
-
-/// Tries `case`. Where a software renderer is spared a part of the work, the case must also pass
-/// as a GPU draws it, or a fault in that part would go unseen.
-fn as_a_board_too(gpu: &Gpu, case: &Case, recorded: &Picture) -> Result<Trial> {
-    let (first, settings) = (Trial::run(gpu, case, recorded)?, case.request.check()?);
-    let was_spared =
-        settings.scene.spares_software && settings.path == Path::Fast && gpu.is_software();
-    if !was_spared || first.result.status != Status::Pass {
-        return Ok(first);
-    }
-    let mut capabilities = gpu.capabilities().clone();
-    capabilities.identity.software = false;
-    let second = Trial::run(&gpu.with_capabilities(capabilities), case, recorded)?;
-    let (mut trial, when) = match second.result.status {
-        Status::Pass => (first, "also drawn"),
-        _ => (second, "when drawn"),
-    };
-    trial.result.notes.push(format!("{when} as on a GPU, with every triangle and the depth test"));
-    Ok(trial)
 }

@@ -46,11 +46,31 @@ pub fn fault_in(
 
 /// The shortest recorded case of this scene, or else its demo's first. A user's shader gets Life's,
 /// which draws, fetches and feeds back.
-fn nearest_case(settings: &Settings) -> &'static Case {
+pub(super) fn nearest_case(settings: &Settings) -> &'static Case {
     let distance = |case: &&Case| {
         let (request, scene) = (&case.request, &settings.scene);
         let is_other_scene = !request.check().is_ok_and(|case| case.scene.id() == scene.id());
         (is_other_scene, request.demo != scene.demo, request.frames.filter(|_| !is_other_scene))
     };
     cases().iter().min_by_key(distance).expect("there are recorded cases")
+}
+
+/// Tries `case`. Where a software renderer is spared a part of the work, the case must also pass
+/// as a GPU draws it, or a fault in that part would go unseen.
+pub(super) fn as_a_board_too(gpu: &Gpu, case: &Case, recorded: &Picture) -> Result<Trial> {
+    let (first, settings) = (Trial::run(gpu, case, recorded)?, case.request.check()?);
+    let was_spared =
+        settings.scene.spares_software && settings.path == Path::Fast && gpu.is_software();
+    if !was_spared || first.result.status != Status::Pass {
+        return Ok(first);
+    }
+    let mut capabilities = gpu.capabilities().clone();
+    capabilities.identity.software = false;
+    let second = Trial::run(&gpu.with_capabilities(capabilities), case, recorded)?;
+    let (mut trial, when) = match second.result.status {
+        Status::Pass => (first, "also drawn"),
+        _ => (second, "when drawn"),
+    };
+    trial.result.notes.push(format!("{when} as on a GPU, with every triangle and the depth test"));
+    Ok(trial)
 }

@@ -102,12 +102,63 @@ fn llvmpipes_own_switches_are_caught_and_named() {
         let ran = device(&variables, &format!("--only basics,{only} --json")).expect(1, &[]);
         let results = ran.json();
         assert_eq!(with_status(&results, "Fail").first(), Some(&check), "{switch}");
-        assert!(!with_status(&results, "Skipped").is_empty(), "{switch}");
+        assert_eq!(with_status(&results, "Skipped"), [""; 0], "{switch}");
         assert!(
-            ran.stdout.contains(&format!("it rests on {check}"))
-                && !ran.stdout.contains("keep angles small")
+            ran.stdout.contains(&format!("\"follows\": \"{check}\""))
+                && !ran.stdout.contains("keep angles small"),
+            "{switch}"
         );
         assert_eq!(results["system"]["environment"]["LP_PERF"], switch);
+    }
+}
+
+#[test]
+fn a_failure_hides_no_other_check_and_blames_only_what_it_alone_uses() {
+    let no_mipmap = on_llvmpipe(&[("LP_PERF", "no_mipmap"), ("MESA_SHADER_CACHE_DISABLE", "true")]);
+    let results =
+        device(&no_mipmap, "--only mipmap,framebuffer,program,error,probes --json").expect(1, &[]);
+    assert!(!results.stdout.contains("Skipped") && !results.stdout.contains("glBindBuffer"));
+    let results = results.json();
+    assert!(with_status(&results, "Pass").iter().any(|name| name.starts_with("error.")));
+
+    // A second fault, in a check that also uses the first one's feature.
+    let two = [("BREAK", "glStencilMask".into()), ("SPOIL", "fract(|abs(".into())];
+    device(&two, "--only stencil,function.fract").expect(1, &["function.fract", "Fail stencil."]);
+}
+
+#[test]
+fn only_a_hang_spares_the_checks_that_rest_on_it() {
+    let results = device(&[("HANG", "discard".into())], "--only discard --timeout 5 --json");
+    let results = results.expect(1, &[]).json();
+    assert_eq!(with_status(&results, "Timeout").len(), 1);
+    assert!(!with_status(&results, "Skipped").is_empty());
+}
+
+#[test]
+fn diff_sees_every_kind_of_failure_and_needs_a_result_in_common() {
+    let sandbox = Sandbox::new();
+    let save = |name: &str, variables: &[_], only: &str| {
+        sandbox.write(name, device(variables, &format!("--only {only} --json")).stdout)
+    };
+    let no_tex = on_llvmpipe(&[("LP_PERF", "no_tex"), ("MESA_SHADER_CACHE_DISABLE", "true")]);
+    save("good.json", &on_llvmpipe(&[]), "clip,score");
+    save("bad.json", &no_tex, "clip,score");
+    save("other.json", &on_llvmpipe(&[]), "cull");
+    save("both.json", &on_llvmpipe(&[]), "clip,cull");
+    sandbox.run("diff good.json bad.json").expect(1, &["! the score's work: Pass -> Fail"]);
+    sandbox.run("diff good.json other.json").expect(2, &["share no checks"]);
+    sandbox.run("diff good.json both.json").expect(0, &["more are in only one file"]);
+
+    let timed = sandbox.run("bench sdf --size 32x32 --seconds 0.01 --json").expect(0, &[]).json();
+    sandbox.write("timed.json", timed.to_string());
+    let mut wrong = timed.clone();
+    let request = wrong["results"].as_array_mut().unwrap().remove(0)["request"].clone();
+    wrong["skipped"] = serde_json::json!([{"request": request, "reason": "", "wrong": true}]);
+    let mut cut_short = timed;
+    cut_short["unfinished"] = true.into();
+    for (results, change) in [(wrong, "Pass -> Fail"), (cut_short, "finished -> unfinished")] {
+        sandbox.write("changed.json", results.to_string());
+        sandbox.run("diff timed.json changed.json").expect(1, &[change]);
     }
 }
 

@@ -4,6 +4,26 @@ use crate::support::{Ran, Sandbox, finish, signal};
 
 const UNTIL_WRONG: &str = "soak --size 192x128 --seconds 100";
 
+/// How many calls of a kind a soak makes up to the end of its first frame.
+fn calls_of_one_frame(kind: &str) -> u64 {
+    let one_frame = "soak --size 192x128 --seconds 0.001";
+    let ran = finish(&mut Sandbox::new().on_faulty_driver(&[("COUNT", "1")], one_frame));
+    ran.expect(0, &["6 pictures and 1 frame came"]).calls()[kind].as_u64().unwrap()
+}
+
+#[test]
+fn a_driver_that_is_wrong_in_the_same_way_every_time_fails() {
+    let mut soak = Sandbox::new().command(UNTIL_WRONG);
+    soak.current_dir(std::env::temp_dir());
+    finish(soak.env("LP_PERF", "no_depth").env("MESA_SHADER_CACHE_DISABLE", "true"))
+        .expect(1, &["the recorded case perlin_mesh-1 fails"]);
+    // No rule follows the distance field, and both drawings of it agree.
+    finish(
+        &mut Sandbox::new().on_faulty_driver(&[("REWRITE", "length(|1.1 * length(")], UNTIL_WRONG),
+    )
+    .expect(1, &["the recorded case sdf-"]);
+}
+
 #[test]
 fn a_right_driver_passes_and_gets_a_report() {
     let sandbox = Sandbox::new();
@@ -21,7 +41,8 @@ fn a_right_driver_passes_and_gets_a_report() {
 fn any_one_lost_draw_is_caught() {
     // Both mosaics' draws of one whole frame, long after the first trials.
     let mut frames = Vec::new();
-    for draw in 300..334 {
+    let later = calls_of_one_frame("draws") + 200;
+    for draw in later..later + 34 {
         let fault = [("LOSE_DRAW", &*draw.to_string())];
         let ran =
             finish(&mut Sandbox::new().on_faulty_driver(&fault, &format!("{UNTIL_WRONG} --json")));
@@ -33,9 +54,11 @@ fn any_one_lost_draw_is_caught() {
 #[test]
 fn one_flipped_bit_is_caught_in_its_own_frame() {
     let sandbox = Sandbox::new();
+    // Each frame is read twice.
+    let seventh = (calls_of_one_frame("large_reads") + 12).to_string();
     finish(
         &mut sandbox
-            .on_faulty_driver(&[("FLIP_BIT", "14")], &format!("{UNTIL_WRONG} --report out")),
+            .on_faulty_driver(&[("FLIP_BIT", &seventh)], &format!("{UNTIL_WRONG} --report out")),
     )
     .expect(1, &["frame 7, after", "in 1 pixel;"]);
     assert!(

@@ -1,13 +1,13 @@
-//! Which features a check uses, so that one broken feature fails one check and not a hundred.
+//! Which features a check uses, so that one broken feature is reported once and not a hundred times.
 //!
-//! The checks run from the simplest up. When one fails, the suspects are the features that it was
-//! the first to use. A later check that uses a suspect rests on the failed one.
+//! The checks are listed from the simplest up. When one fails, the suspects are the features that no
+//! check before it in that list uses. A later check that fails, and uses a suspect, probably has the
+//! same cause.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::script::Script;
-use super::{Check, CheckResult, language};
-use crate::compare::Status;
+use super::{Check, checks, language};
 use crate::device::Facts;
 use crate::gl::script::Call;
 
@@ -43,32 +43,30 @@ pub fn of_glsl(source: &str) -> Features {
     words.chain(operators).filter_map(feature).collect()
 }
 
-/// What the checks so far have shown.
+/// Which features the failed checks have put under suspicion.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Evidence {
-    /// The features of those that passed, among this many results.
-    working: Features,
-    results_seen: usize,
+    /// The features of the first `checks_seen` checks of the whole list.
+    used: Features,
+    checks_seen: usize,
     /// Each with the check that failed.
     suspects: BTreeMap<String, String>,
 }
 
 impl Evidence {
-    /// Takes in that `check` failed after the `earlier` ones, and returns its suspects.
-    pub(crate) fn failed(
-        &mut self,
-        check: &str,
-        earlier: &[CheckResult],
-        facts: &Facts,
-    ) -> Vec<String> {
-        let features_of =
-            |name: &str| Check::named(name).map(|it| it.features(facts)).unwrap_or_default();
-        let unseen = &earlier[std::mem::replace(&mut self.results_seen, earlier.len())..];
-        let passed = unseen.iter().filter(|result| result.status == Status::Pass);
-        self.working.extend(passed.flat_map(|result| features_of(&result.name)));
-        let features = features_of(check);
-        let suspects = Vec::from_iter(features.difference(&self.working).cloned());
-        self.suspects.extend(suspects.iter().map(|feature| (feature.clone(), check.into())));
+    /// Takes in that `check` failed, and returns its suspects. They are the same whichever other
+    /// checks were chosen: one that was left out is no reason to blame all that it uses.
+    pub(crate) fn failed(&mut self, check: &Check, facts: &Facts) -> Vec<String> {
+        let unseen = checks().iter().skip(self.checks_seen);
+        for earlier in unseen.take_while(|it| it.name != check.name) {
+            self.checks_seen += 1;
+            let script = earlier.script(facts);
+            if script.lack.is_none() {
+                self.used.extend(of_script(&script));
+            }
+        }
+        let suspects = Vec::from_iter(check.features(facts).difference(&self.used).cloned());
+        self.suspects.extend(suspects.iter().map(|feature| (feature.clone(), check.name.clone())));
         suspects
     }
 
@@ -76,9 +74,8 @@ impl Evidence {
         !self.suspects.is_empty()
     }
 
-    /// Why it is no use to run something that has these features.
-    pub(crate) fn reason_to_skip(&self, features: &Features) -> Option<String> {
-        let (feature, check) = self.suspects.iter().find(|(it, _)| features.contains(*it))?;
-        Some(format!("it rests on {check}, which failed: both use {feature}"))
+    /// Each of `features` that is a suspect, with the check that made it one.
+    pub(crate) fn among(&self, features: &Features) -> impl Iterator<Item = (&String, &String)> {
+        self.suspects.iter().filter(|(feature, _)| features.contains(*feature))
     }
 }

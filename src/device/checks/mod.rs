@@ -43,9 +43,12 @@ pub struct CheckResult {
     /// What was expected and what was drawn, or why nothing was.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub detail: String,
-    /// Of a failed check: the calls, constants and words of GLSL that no check before it had used.
+    /// Of a failed check: the calls, constants and words of GLSL that no check before it uses.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub suspects: Vec<String>,
+    /// Of a failed check: an earlier failure whose suspects it uses, and so probably its cause.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub follows: Option<String>,
 }
 
 /// Every check, each after those that it rests on.
@@ -161,7 +164,7 @@ impl Check {
 
 impl CheckResult {
     pub(super) fn new(name: &str, status: Status, detail: String) -> Self {
-        Self { name: name.into(), status, detail, suspects: Vec::new() }
+        Self { name: name.into(), status, detail, suspects: Vec::new(), follows: None }
     }
 
     /// The part of its name before the dot.

@@ -10,9 +10,10 @@ use serde::{Deserialize, Serialize};
 
 pub use self::history::{History, Quantity, Sample, Sensor};
 use self::mosaic::{Mosaic, Tile};
-use crate::compare::{Exhibit, Tolerance};
+use super::verify::{as_a_board_too, nearest_case};
+use crate::compare::{Case, Exhibit, Status, Tolerance};
 use crate::gl::Target;
-use crate::{Error, Gpu, Result, Size, Texels, picture};
+use crate::{Error, Gpu, Picture, Result, Settings, Size, Texels, demos, picture};
 
 /// So that a demo's tile has room for something to happen.
 const LEAST_SIZE: Size = Size::new(192, 128);
@@ -21,6 +22,9 @@ const LEAST_SIZE: Size = Size::new(192, 128);
 pub(crate) trait Host {
     /// In seconds, from any start.
     fn clock(&self) -> f64;
+
+    /// The picture that a case's original drew.
+    fn recorded(&self, case: &Case) -> Result<Picture>;
 
     /// The temperatures and clocks, now.
     fn sensors(&mut self) -> BTreeMap<Sensor, f64>;
@@ -40,7 +44,10 @@ pub struct Soaked {
     pub seconds: f64,
     /// How many frames were right.
     pub frames: u64,
-    /// The first one that was not, which ends the soak.
+    /// The recorded cases that passed on this GPU before the soak went on, one for each demo.
+    #[serde(default)]
+    pub anchors: Vec<String>,
+    /// The first frame that was not right, which ends the soak.
     pub wrong: Option<WrongFrame>,
     /// On a screen: how many refreshes repeated a frame.
     pub missed_flips: Option<u32>,
@@ -89,6 +96,7 @@ impl Soaked {
             asked_seconds: seconds,
             seconds: 0.0,
             frames: 0,
+            anchors: Vec::new(),
             wrong: None,
             missed_flips: None,
             history,
@@ -107,7 +115,7 @@ impl Soaked {
         gpu.capabilities().check_draws()?;
         // Each frame is drawn twice, from objects of its own, and the two must agree to the bit.
         let mut twins = [Mosaic::new(gpu, self.size)?, Mosaic::new(gpu, self.size)?];
-        let (began, mut reference) = (host.clock(), twins[0].reference());
+        let (mut began, mut reference) = (host.clock(), twins[0].reference());
         loop {
             let before = host.clock();
             twins.iter_mut().try_for_each(|twin| twin.draw(self.frames))?;
@@ -125,6 +133,12 @@ impl Soaked {
                 let [expected, drawn] = flaw.pictures.each_ref().map(picture::from_texels);
                 return Ok(Some(Exhibit::new(&expected, &drawn, &Tolerance::EXACT)));
             }
+            if self.frames == 0 {
+                if let Some(exhibit) = self.anchor(gpu, host)? {
+                    return Ok(Some(exhibit));
+                }
+                began += host.clock() - after;
+            }
             self.frames += 1;
             // The first frames compile shaders.
             if self.frames > 2 && self.history.add(self.seconds, after - before, || host.sensors())
@@ -136,6 +150,27 @@ impl Soaked {
                 return Ok(None);
             }
         }
+    }
+
+    /// Frames are held only against each other, so a driver that is always wrong in one way would
+    /// pass. Each demo must therefore also draw a picture of its original's.
+    fn anchor(&mut self, gpu: &Gpu, host: &dyn Host) -> Result<Option<Exhibit>> {
+        for scenes in demos::demos() {
+            let case = nearest_case(&Settings::new(&scenes[0]));
+            let trial = as_a_board_too(gpu, case, &host.recorded(case)?)?;
+            let (name, detail) = (&case.name, trial.result.detail());
+            match trial.result.status {
+                Status::Pass => self.anchors.push(name.clone()),
+                Status::Fail => {
+                    let (demo, seconds) = (case.request.demo.clone(), self.seconds);
+                    let detail = format!("the recorded case {name} fails: {detail}");
+                    self.wrong = Some(WrongFrame { frame: 1, seconds, demo, detail });
+                    return Ok(trial.exhibit());
+                }
+                _ => return Err(Error::Unsupported(format!("{name} cannot be drawn: {detail}"))),
+            }
+        }
+        Ok(None)
     }
 }
 

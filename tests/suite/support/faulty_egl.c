@@ -44,7 +44,7 @@ static void *real(const char *name) {
 
 #include "broken_calls.h"
 
-static int contexts, draws, screen_draws, flushes, objects, lookups, shaders;
+static int contexts, draws, screen_draws, flushes, objects, lookups, shaders, large_reads;
 static char *fragment_source[4096], *program_source[4096], *current_source;
 
 static int number(const char *fault) { return getenv(fault) ? atoi(getenv(fault)) : 0; }
@@ -174,13 +174,13 @@ static void my_glDrawElements(GLenum mode, GLsizei count, GLenum type, const voi
 
 static void my_glDrawArrays(GLenum mode, GLint first, GLsizei count) {
     if (hits("CRASH")) raise(SIGKILL);
+    while (hits("HANG")) sleep(1);
     if (!getenv("BLANK") && !hits("SKIP")) REAL(glDrawArrays)(mode, first, count);
 }
 
 static void my_glReadPixels(GLint x, GLint y, GLsizei width, GLsizei height, GLenum format, GLenum type, void *pixels) {
-    static int reads;
     REAL(glReadPixels)(x, y, width, height, format, type, pixels);
-    if (width * height > 10000 && ++reads == number("FLIP_BIT")) ((char *)pixels)[4 * (width * 20 + width - 30) + 1] ^= 1;
+    if (width * height > 10000 && ++large_reads == number("FLIP_BIT")) ((char *)pixels)[4 * (width * 20 + width - 30) + 1] ^= 1;
 }
 
 static void my_glFlush(void) { flushes++; REAL(glFlush)(); }
@@ -195,8 +195,8 @@ static GLint my_glGetUniformLocation(GLuint program, const GLchar *name) {
 
 __attribute__((destructor)) static void report(void) {
     if (getenv("COUNT"))
-        fprintf(stderr, "{\"draws\": %d, \"screen_draws\": %d, \"flushes\": %d, \"objects\": %d, \"lookups\": %d}\n",
-                draws, screen_draws, flushes, objects, lookups);
+        fprintf(stderr, "{\"draws\": %d, \"screen_draws\": %d, \"flushes\": %d, \"objects\": %d, \"lookups\": %d, \"large_reads\": %d}\n",
+                draws, screen_draws, flushes, objects, lookups, large_reads);
 }
 
 __eglMustCastToProperFunctionPointerType eglGetProcAddress(const char *name) {
