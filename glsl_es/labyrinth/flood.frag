@@ -6,13 +6,9 @@ precision highp float;
 
 uniform sampler2D previous;
 uniform float frame; // the notebook's int(t * 100.0), from the CPU, where it can count for ever
-uniform vec2 resolution;
-uniform vec2 world; // the resolution, rounded up so that no cell is split where it wraps
-uniform highp sampler2D given; // from the CPU, a texel a cell: a start in alpha
-uniform bool startIsGiven; // at sizes where the notebook's start is empty, unsure or cannot grow
-varying vec2 pixel; // gl_FragCoord is mediump, and goes wrong past pixel 1024
 
 const float cellSize = 10.0;
+#include "labyrinth/canvas.glsl"
 
 // The previous frame's cell at (x, y) cells from this one.
 vec3 cellAt(float x, float y) {
@@ -30,8 +26,7 @@ void main() {
     }
     if (mod(frame, 300.0) == 0.0) {
         float wall = step(length(corner - vec2(-1.0, 0.0) - resolution / 2.0), 6.0);
-        if (startIsGiven) wall = texture2D(given, pixel / world).a;
-        gl_FragColor = vec4(wall, 0.0, 0.0, 1.0);
+        gl_FragColor = vec4(start(wall), 0.0, 0.0, 1.0);
         return;
     }
 

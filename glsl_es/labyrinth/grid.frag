@@ -7,13 +7,9 @@ precision highp float;
 
 uniform sampler2D previous;
 uniform float t;
-uniform vec2 resolution;
-uniform vec2 world; // the resolution, rounded up so that no cell is split where it wraps
-uniform highp sampler2D given; // from the CPU, a texel a cell: a hash in RGB, a start in alpha
-uniform bool startIsGiven; // at sizes where the notebook's start is empty, unsure or cannot grow
-varying vec2 pixel; // gl_FragCoord is mediump, and goes wrong past pixel 1024
 
 const float cellSize = 5.0;
+#include "labyrinth/canvas.glsl"
 
 // The previous frame's cell at (x, y) cells from this one.
 vec3 cellAt(float x, float y) {
@@ -21,31 +17,19 @@ vec3 cellAt(float x, float y) {
     return texture2D(previous, (cell + 0.5) * cellSize / world).rgb;
 }
 
-// Each driver's sine makes another field, so by default the CPU's is used.
 float hash(vec2 cell) {
-#if SHADER_NOISE
     return fract(sin(dot(cell, vec2(12.9898, 78.233))) * 43758.5453);
-#else
-    vec3 bytes = texture2D(given, cell * cellSize / world).rgb;
-    return dot(floor(bytes * 255.0 + 0.5), vec3(65536.0, 256.0, 1.0)) / 8388608.0;
-#endif
-}
-
-// gl_FragColor is mediump. Left to round by itself, it moves a few levels and the walls with them.
-float stored(float level) {
-    return floor(level * 255.0 + 0.5) / 255.0;
 }
 
 void main() {
     vec3 self = cellAt(0.0, 0.0);
     vec2 cell = floor(pixel / cellSize) + 0.5;
-    float random = hash(cell) * 0.5 + 0.5;
+    float random = recorded(hash(cell)) * 0.5 + 0.5;
     float grid = float(mod(cell.x, 8.0) > 6.0 || mod(cell.y, 8.0) > 6.0);
 
     if (mod(t, 2.0) == 0.0) {
         float wall = step(length(cell - vec2(-1.5, 0.5) - resolution / 2.0 / cellSize), 1.0);
-        if (startIsGiven) wall = texture2D(given, pixel / world).a;
-        gl_FragColor = vec4(wall, stored(random * grid), 0.0, 1.0);
+        gl_FragColor = vec4(start(wall), stored(random * grid), 0.0, 1.0);
         return;
     }
     gl_FragColor = vec4(self, 1.0);
@@ -56,8 +40,7 @@ void main() {
     const float reach = RAD2;
     for (float y = -reach; y <= reach; y++) {
         for (float x = -reach; x <= reach; x++) {
-            // In a tiny world a cell would meet itself, and lose the tie.
-            if (any(greaterThanEqual(abs(vec2(x, y)) * cellSize, world))) continue;
+            if (isAllTheWayAround(x, y)) continue;
             float green = cellAt(x, y).g;
             if (green <= greenest) continue;
             if (cellAt(x, y + 1.0).r < 1.0 && cellAt(x + 1.0, y).r < 1.0

@@ -45,7 +45,7 @@ pub struct Scene {
     pub parameters: Vec<Parameter>,
     /// The shaders in `glsl_es/` that port its original, the main one first.
     #[serde(skip)]
-    pub faithful_files: &'static [&'static str],
+    pub faithful_files: Vec<&'static str>,
     /// The user's shader that it runs, if it is not one of the demos. `demo` is then the file's name.
     #[serde(skip)]
     pub shader: Option<ShaderFile>,
@@ -89,7 +89,7 @@ impl Original<'_> {
             showcase_frames: 1,
             random_draws: self.random_draws,
             parameters: Vec::new(),
-            faithful_files: &[],
+            faithful_files: Vec::new(),
             shader: None,
             lesson: None,
             step: 0,
@@ -111,8 +111,8 @@ impl Scene {
         Self { parameters: parameters.to_vec(), ..self }
     }
 
-    pub(super) fn ported_in(self, faithful_files: &'static [&'static str]) -> Self {
-        Self { faithful_files, ..self }
+    pub(super) fn ported_in(self, files: &[&'static str]) -> Self {
+        Self { faithful_files: files.to_vec(), ..self }
     }
 
     pub(super) fn within(self, tolerances: fn(&Values) -> Tolerances) -> Self {
@@ -128,7 +128,10 @@ impl Scene {
 
     /// The name and the text of each of [`Self::faithful_files`].
     pub fn faithful_sources(&self) -> impl Iterator<Item = (&'static str, &'static str)> + use<> {
-        self.faithful_files.iter().filter_map(|&file| Some((file, glsl::embedded_text(file)?)))
+        self.faithful_files
+            .clone()
+            .into_iter()
+            .filter_map(|file| Some((file, glsl::embedded_text(file)?)))
     }
 
     pub(crate) fn build(&self, gpu: &Gpu, setup: &Setup) -> Result<Box<dyn Demo>> {

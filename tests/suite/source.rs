@@ -127,14 +127,21 @@ fn each_scene_names_the_faithful_files_that_it_runs_and_the_manual_links_them() 
         assert!(!scene.faithful_files.is_empty(), "{}", scene.id());
         for (file, text) in scene.faithful_sources() {
             let stem = Path::new(file).file_stem().unwrap().display();
-            assert!(printed.contains(&format!("-faithful-{stem}.frag")), "{file}");
+            let include = format!("#include \"{file}\"");
+            let is_included = scene.faithful_sources().any(|(_, text)| text.contains(&include));
+            assert!(is_included || printed.contains(&format!("-faithful-{stem}.frag")), "{file}");
             assert!(!file.contains("fast/") && !text.contains("fast/"), "{file}");
+            let link = format!("(../glsl_es/{file})");
             let row = manual.lines().find(|line| {
                 line.starts_with(&format!("| `{demo}` |"))
                     && line.contains("glsl_es")
                     && line[demo.len() + 4..].contains(&format!("`{name}`"))
             });
-            assert!(row.unwrap().contains(&format!("(../glsl_es/{file})")), "{}", scene.id());
+            assert!(
+                if is_included { manual } else { row.unwrap() }.contains(&link),
+                "{}",
+                scene.id()
+            );
         }
     }
 }

@@ -2,12 +2,15 @@
 
 use super::plan::Growth;
 use super::world::World;
-use super::{COEFF, Cells, NOISE, RAD1, RAD2};
+use super::{COEFF, Cells, RAD1, RAD2};
 use crate::demos::{Frame, Setup, require_wide_floats};
 use crate::gl::{
     Blit, Gpu, Mesh, PingPong, Program, ProgramDescriptor, Surface, Target, Texture, Uniform,
 };
 use crate::{Grid, Result, Texels};
+
+/// Each step includes it.
+pub const CANVAS: &str = "labyrinth/canvas.glsl";
 
 pub struct Faithful {
     program: Program,
@@ -32,10 +35,8 @@ impl Faithful {
                 descriptor = descriptor.number(name, setup.values.number(&slider));
             }
         }
-        if world.plan.parameters.contains(&NOISE) {
-            descriptor = descriptor.flag("SHADER_NOISE", world.shader_noise);
-        }
         let descriptor = descriptor
+            .flag("SHADER_NOISE", world.shader_noise)
             .constant("resolution", setup.size)
             .constant("world", world.canvas())
             .constant("startIsGiven", !world.start_is_the_originals)

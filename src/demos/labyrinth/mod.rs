@@ -60,8 +60,7 @@ pub fn scenes() -> Vec<Scene> {
     let scene = |plan: &'static Plan| {
         let build = move |gpu: &Gpu, setup: &Setup| Labyrinth::build(gpu, setup, plan);
         let scene = ORIGINAL.scene(plan.name, plan.about, build).offering(plan.parameters);
-        let scene =
-            Scene { size: plan.size, ..scene.ported_in(std::slice::from_ref(&plan.shader)) };
+        let scene = Scene { size: plan.size, ..scene.ported_in(&[plan.shader, faithful::CANVAS]) };
         if plan.growth == Growth::None { scene } else { scene.animated(plan.period * 3 / 4) }
     };
     let mut scenes: Vec<_> = PLANS.iter().map(scene).collect();
