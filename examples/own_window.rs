@@ -47,14 +47,17 @@ impl Program {
         let es_2 = ContextAttributesBuilder::new()
             .with_context_api(ContextApi::Gles(Some(Version::new(2, 0))));
         let attributes = window.build_surface_attributes(Default::default())?;
+        // SAFETY: the window outlives its surface, as the order of our fields sees to.
         let surface = unsafe { display.create_window_surface(&config, &attributes)? };
+        // SAFETY: the attributes name no window or context that could be gone.
         let context = unsafe { display.create_context(&config, &es_2.build(None))? }
             .make_current(&surface)?;
+        // SAFETY: the context is current, and the functions are its own display's.
         let gl = Arc::new(unsafe {
             glow::Context::from_loader_function_cstr(|name| display.get_proc_address(name))
         });
 
-        // retro-gles borrows that context, which stays current from here on.
+        // SAFETY: retro-gles borrows that context, which stays current from here on.
         let gpu = unsafe { Gpu::from_current_context(gl.clone())? };
         let settings = Request::new("labyrinth").check()?;
         let playback =
@@ -70,6 +73,7 @@ impl Program {
 
         // Then the program draws its own: a white bar that grows with the maze.
         let length = self.window.inner_size().width * (self.playback.frame() % 600) / 600;
+        // SAFETY: the context is current, and these calls take no pointers.
         unsafe {
             self.gl.enable(glow::SCISSOR_TEST);
             self.gl.scissor(0, 0, length as i32, 6);

@@ -37,19 +37,19 @@ impl Error {
     }
 
     /// Bad input, as `what: cause`.
-    pub(crate) fn about(what: impl std::fmt::Display, cause: impl std::fmt::Display) -> Self {
+    pub fn about(what: impl std::fmt::Display, cause: impl std::fmt::Display) -> Self {
         Self::Input(format!("{what}: {cause}"))
     }
 }
 
-impl From<crate::glsl::Error> for Error {
-    fn from(error: crate::glsl::Error) -> Self {
+impl From<glsl::Error> for Error {
+    fn from(error: glsl::Error) -> Self {
         Self::Input(error.to_string())
     }
 }
 
 /// `value`, or an error that gives its `name` and its range.
-pub(crate) fn within<T>(name: &str, value: T, range: RangeInclusive<T>) -> Result<T>
+pub fn within<T>(name: &str, value: T, range: RangeInclusive<T>) -> Result<T>
 where
     T: PartialOrd + std::fmt::Display,
 {

@@ -27,29 +27,33 @@ impl Size {
         u64::from(self.width) * u64::from(self.height)
     }
 
-    pub(crate) fn longest(self) -> u32 {
+    /// The longer side.
+    pub fn longest(self) -> u32 {
         self.width.max(self.height)
     }
 
-    pub(crate) fn map(self, side: impl Fn(u32) -> u32) -> Self {
+    /// With each side changed.
+    pub fn map(self, side: impl Fn(u32) -> u32) -> Self {
         Self::new(side(self.width), side(self.height))
     }
 
     /// Each side times `factor`, rounded, and at least 1.
-    pub(crate) fn scaled(self, factor: f64) -> Self {
+    pub fn scaled(self, factor: f64) -> Self {
         self.map(|side| ((f64::from(side) * factor).round() as u32).max(1))
     }
 
-    pub(crate) fn floats(self) -> [f32; 2] {
+    /// The width and the height, as a shader takes them.
+    pub fn floats(self) -> [f32; 2] {
         [self.width as f32, self.height as f32]
     }
 
-    pub(crate) fn aspect(self) -> f32 {
+    /// The width over the height.
+    pub fn aspect(self) -> f32 {
         self.width as f32 / self.height as f32
     }
 
     /// Every position, a row at a time.
-    pub(crate) fn positions(self) -> impl Iterator<Item = (u32, u32)> {
+    pub fn positions(self) -> impl Iterator<Item = (u32, u32)> {
         (0..self.height).flat_map(move |y| (0..self.width).map(move |x| (x, y)))
     }
 
@@ -162,7 +166,7 @@ impl<T> Grid<T> {
     }
 
     /// Stretched to `size`: each new position takes the value under its centre.
-    pub(crate) fn stretched(&self, size: Size) -> Self
+    pub fn stretched(&self, size: Size) -> Self
     where
         T: Copy,
     {

@@ -1,7 +1,8 @@
-//! Five classic shader demos on OpenGL ES 2.0, and a test of the GPU that draws them.
+//! Five classic shader demos, ported to OpenGL ES 2.0.
 //!
 //! A [`Request`] is checked into [`Settings`]; a [`Player`] runs those on a [`Gpu`]; [`render`]
-//! does that in one call.
+//! does that in one call. [`host`] opens a GPU or a window, and a [`demos::Demo`] of your own is
+//! built from [`gl`].
 //!
 //! ```
 //! use retro_gles::{Request, compare, host, picture, render};
@@ -18,43 +19,25 @@
 #![warn(missing_docs)]
 // `host::terminal` escapes what it prints, and does not panic when it cannot.
 #![warn(clippy::print_stderr, clippy::print_stdout)]
-// A page has no use for the parts that only windows and films call.
-#![cfg_attr(target_arch = "wasm32", allow(dead_code))]
 
-#[cfg(not(target_arch = "wasm32"))]
-pub mod cli;
 pub mod compare;
 pub mod demos;
-pub mod device;
 mod error;
-mod gl;
-// Public for the tests' sake, and free to change.
-#[doc(hidden)]
-pub mod glsl;
+pub mod gl;
 mod grid;
-cfg_select! {
-    target_arch = "wasm32" => {
-        #[path = "host/web/mod.rs"]
-        pub mod host;
-    }
-    _ => {
-        pub mod host;
-    }
-}
+#[cfg(not(target_arch = "wasm32"))]
+pub mod host;
 mod parameter;
 pub mod picture;
 pub mod playback;
 mod player;
 mod pointer;
-mod precision;
-pub mod report;
-pub mod results;
 pub mod settings;
 mod tolerance;
 
 pub use error::{Error, Result};
 pub use gl::{Capabilities, Gpu, Identity, PerPrecision};
-pub use glsl::{Dialect, Profile};
+pub use glsl::Profile;
 pub use grid::{Grid, Size, Texels};
 pub use picture::Picture;
 pub use player::{Departure, Player, render};

@@ -18,15 +18,17 @@ pub(crate) fn size_of(picture: &Picture) -> Size {
 }
 
 /// The most levels by which two pixels differ in any channel.
-pub(crate) fn difference(one: &image::Rgb<u8>, other: &image::Rgb<u8>) -> u8 {
+pub fn difference(one: &image::Rgb<u8>, other: &image::Rgb<u8>) -> u8 {
     (0..3).map(|channel| one[channel].abs_diff(other[channel])).max().unwrap_or(0)
 }
 
-pub(crate) fn is_flat(picture: &Picture) -> bool {
+/// Whether it is all one colour.
+pub fn is_flat(picture: &Picture) -> bool {
     picture.pixels().all(|pixel| *pixel == picture[(0, 0)])
 }
 
-pub(crate) fn check_area(size: Size) -> Result<(), String> {
+/// Fails, naming the limit, if a picture of this size would be too large.
+pub fn check_area(size: Size) -> Result<(), String> {
     if size.area() > MAX_PIXELS {
         return Err(format!("{size} is past the memory cap of {MAX_PIXELS} pixels (8192x8192)"));
     }
@@ -100,7 +102,8 @@ pub fn encode_png(picture: &Picture) -> Vec<u8> {
     bytes
 }
 
-pub(crate) fn from_texels(texels: &Texels) -> Picture {
+/// Without alpha, and turned so that the top row comes first.
+pub fn from_texels(texels: &Texels) -> Picture {
     let Size { width, height } = texels.size();
     let mut picture = Picture::new(width, height);
     let rows = texels.values().chunks_exact(width as usize).rev();
@@ -120,14 +123,14 @@ pub(crate) fn to_texels(picture: &Picture) -> Texels {
 }
 
 /// Reads a PNG or JPEG as a texture: with its alpha, and its colours as they are stored.
-pub(crate) fn decode_texels(name: &str, bytes: &[u8]) -> Result<Texels> {
+pub fn decode_texels(name: &str, bytes: &[u8]) -> Result<Texels> {
     let image = read(name, bytes)?.image.into_rgba8();
     let (width, height) = image.dimensions();
     Ok(Grid::from_fn(Size::new(width, height), |x, y| image[(x, height - 1 - y)].0))
 }
 
 /// Stretched with a linear filter.
-pub(crate) fn resampled(texels: &Texels, size: Size) -> Texels {
+pub fn resampled(texels: &Texels, size: Size) -> Texels {
     let from = texels.size();
     let image = image::RgbaImage::from_fn(from.width, from.height, |x, y| texels[(x, y)].into());
     let filter = image::imageops::FilterType::Triangle;

@@ -3,8 +3,7 @@
 use std::collections::BTreeSet;
 
 use crate::demos::{Demo, Frame, NoiseFreeChecks, Reaction};
-use crate::gl::{Blit, Gpu, Sampling, ScreenFormat, Target};
-use crate::glsl::Floats;
+use crate::gl::{Gpu, ScreenFormat, Target, Texture};
 use crate::settings::Change;
 use crate::{Button, Picture, Pointer, PointerEvent, Request, Result, Settings, Texels, picture};
 
@@ -44,16 +43,11 @@ pub fn render(gpu: &Gpu, settings: &Settings) -> Result<Picture> {
     player.picture()
 }
 
-/// `gpu` as a scene is to see it: under the settings' emulation, and with their floats.
-pub(crate) fn gpu_for(gpu: &Gpu, settings: &Settings) -> Result<Gpu> {
-    Ok(gpu.emulating(settings.emulate)?.with_floats(settings.floats()).with_edits(&settings.edits))
-}
-
 impl Player {
     /// Builds the scene, and stops before its first frame.
     pub fn new(gpu: &Gpu, settings: &Settings) -> Result<Self> {
         settings.check_size()?;
-        let gpu = gpu_for(gpu, settings)?;
+        let gpu = gpu.emulating(settings.emulate)?;
         let mut target = Target::new(&gpu, settings.pixels())?;
         let demo = settings.scene.build(&gpu, &settings.setup())?;
         if demo.needs_depth() {
@@ -91,14 +85,14 @@ impl Player {
     }
 
     /// Goes on as if this many frames had been simulated.
-    pub(crate) fn skip_to(&mut self, frames_done: u32) {
+    pub fn skip_to(&mut self, frames_done: u32) {
         self.frames_done = frames_done;
     }
 
     /// Simulates `frames` frames, waiting now and then so that no long queue builds up.
     pub fn advance(&mut self, frames: u32) -> Result<()> {
         // A user's frame may take any time, and the time-out is for one.
-        let queue = if self.settings.scene.shader.is_some() { 1 } else { 256 };
+        let queue = if self.settings.scene.source.is_some() { 1 } else { 256 };
         for _ in 0..frames {
             self.step();
             if self.frames_done.is_multiple_of(queue) {
@@ -122,7 +116,7 @@ impl Player {
     }
 
     /// The latest frame, into `texels` of its size: a film reuses them.
-    pub(crate) fn read_into(&mut self, texels: &mut Texels) -> Result<()> {
+    pub fn read_into(&mut self, texels: &mut Texels) -> Result<()> {
         self.target().read_into((0, 0), texels)?;
         self.gpu.capabilities().check_draws()
     }
@@ -173,7 +167,7 @@ impl Player {
                     retuned |= self.settings.path != settings.path
                         || self.settings.precision != settings.precision
                         || self.settings.emulate != settings.emulate
-                        || self.settings.scene.shader != settings.scene.shader;
+                        || !self.settings.scene.has_source_of(&settings.scene);
                 }
                 (self.gpu, self.demo, self.target) = (next.gpu, next.demo, next.target);
             }
@@ -191,7 +185,7 @@ impl Player {
         let scene = &self.settings.scene;
         let has_feedback =
             || scene.parameters.iter().any(|parameter| self.demo.remembers(parameter));
-        self.frames_done > 1 && !(scene.shader.is_some() && has_feedback())
+        self.frames_done > 1 && !(scene.source.is_some() && has_feedback())
     }
 
     /// Starts over under `settings`. After an error nothing has changed.
@@ -211,7 +205,7 @@ impl Player {
             Reaction::None => {}
             Reaction::Tuned => {
                 let mut settings = self.settings.clone();
-                settings.values = setup.values;
+                settings.unchecked().values = setup.values;
                 self.apply(&settings)?;
             }
             Reaction::Edited => self.mark_edited(),
@@ -258,7 +252,7 @@ impl Player {
     }
 
     /// The target, showing the latest frame. Before any step, that is the first one.
-    pub(crate) fn target(&mut self) -> &Target {
+    pub fn target(&mut self) -> &Target {
         if self.frames_done == 0 {
             self.step();
         }
@@ -276,19 +270,13 @@ impl Player {
         screen.inspect(|screen| self.demo.draw(&self.frame(self.frames_done - 1), screen)).is_some()
     }
 
-    /// What the buffer of a shader's pass holds, as bytes. None if that pass has no buffer.
-    pub(crate) fn buffer(&self, pass: &str) -> Result<Option<Picture>> {
-        let buffers = self.demo.buffers();
-        let Some(&(_, texture)) = buffers.iter().find(|it| it.0 == pass) else { return Ok(None) };
-        let exact = self.gpu.emulating(None)?.with_floats(Floats::High);
-        let target = Target::new(&exact, texture.size())?;
-        texture.set_sampling(Sampling::default());
-        Blit::new(&exact)?.copy(texture, &target);
-        Ok(Some(picture::from_texels(&target.read()?)))
+    /// What the scene remembers on the GPU, by name.
+    pub fn buffers(&self) -> Vec<(&str, &Texture)> {
+        self.demo.buffers()
     }
 
     /// Displays the latest frame and waits for it.
-    pub(crate) fn wait(&mut self) -> Result<()> {
+    pub fn wait(&mut self) -> Result<()> {
         self.target().wait()
     }
 

@@ -39,9 +39,12 @@ pub struct Pointer {
 
 /// What an event means to a scene.
 #[derive(Clone, Copy)]
-pub(crate) enum Gesture {
+pub enum Gesture {
     /// From here to the pointer's position. A press is a drag of no length.
-    Drag { from: [f32; 2] },
+    Drag {
+        /// Where the pointer was at the last event, in pixels.
+        from: [f32; 2],
+    },
     /// In notches, inwards.
     Zoom(f32),
 }

@@ -11,6 +11,5 @@ pub use crate::tolerance::Tolerance;
 pub use capture::{Capture, Crop, Rectangle};
 pub use cases::{Case, cases};
 pub use diagnosis::{Fault, diagnose};
-pub use metric::{Distance, measure};
-pub use trial::{CaseResult, Exhibit, Standing, Status, Trial};
-pub(crate) use trial::{data_url, departure};
+pub use metric::{Distance, error_mask, measure};
+pub use trial::{CaseResult, Standing, Status, Trial, departure};

@@ -1,13 +1,10 @@
 //! Draws one case, and judges it.
 
-use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::{Deserialize, Serialize};
 
-use super::metric::error_mask;
 use super::{Case, Distance, Fault, Tolerance, diagnose, measure};
-use crate::player::gpu_for;
 use crate::settings::{Path, Precision};
-use crate::{Error, Gpu, Picture, Player, Request, Result, Settings, picture, render};
+use crate::{Error, Gpu, Picture, Player, Request, Result, Settings, render};
 
 /// How a case went, from best to worst.
 #[derive(
@@ -78,21 +75,12 @@ pub enum Standing {
     WorseThan(Status),
 }
 
-/// The pictures that a report shows of a case, as `data:` URLs.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[allow(missing_docs)]
-pub struct Exhibit {
-    pub original: String,
-    pub ours: String,
-    pub mask: String,
-}
-
 /// A result, with the pictures behind it.
 pub struct Trial {
     /// The result.
     pub result: CaseResult,
     /// The reference and ours, as they were compared.
-    pictures: Option<[Picture; 2]>,
+    pub pictures: Option<[Picture; 2]>,
 }
 
 impl Tolerance {
@@ -104,16 +92,6 @@ impl Tolerance {
     /// The scene's own, on a GPU that has only half floats.
     pub fn in_half_floats(settings: &Settings) -> Self {
         (settings.scene.tolerances)(&settings.values).half
-    }
-}
-
-impl Exhibit {
-    pub(crate) fn new(reference: &Picture, ours: &Picture, tolerance: &Tolerance) -> Self {
-        Self {
-            original: data_url(reference),
-            ours: data_url(ours),
-            mask: data_url(&error_mask(reference, ours, tolerance)),
-        }
     }
 }
 
@@ -164,7 +142,7 @@ impl Trial {
     /// Draws `case` and holds it against `reference`. Fails only where the driver does.
     pub fn run(gpu: &Gpu, case: &Case, reference: &Picture) -> Result<Self> {
         let settings = case.request.check()?;
-        let gpu = &gpu_for(gpu, &settings)?;
+        let gpu = &gpu.emulating(settings.emulate)?;
         let ours = match gpu.capabilities().check_testable().and_then(|()| render(gpu, &settings)) {
             Err(Error::Unsupported(reason) | Error::PastLimit(reason)) => {
                 return Ok(Self {
@@ -213,12 +191,6 @@ impl Trial {
         self.result.notes.push(note);
     }
 
-    /// The pictures for a report, if anything was drawn.
-    pub fn exhibit(&self) -> Option<Exhibit> {
-        let ([reference, ours], distance) = (self.pictures.as_ref()?, self.result.distance?);
-        Some(Exhibit::new(reference, ours, &distance.tolerance))
-    }
-
     /// Looks for the cause of a failure: precision, or a step that leaves the rule.
     fn explain(&mut self, gpu: &Gpu, settings: &Settings, reference: &Picture) -> Result<()> {
         let result = &mut self.result;
@@ -254,12 +226,8 @@ impl Trial {
     }
 }
 
-pub(crate) fn data_url(picture: &Picture) -> String {
-    format!("data:image/png;base64,{}", BASE64_STANDARD.encode(picture::encode_png(picture)))
-}
-
 fn has_wide_floats(gpu: &Gpu, settings: &Settings) -> bool {
-    gpu.with_floats(settings.floats()).has_wide_floats()
+    settings.compiler().has_wide_floats(gpu)
 }
 
 /// The scene's tolerance on this GPU, and a note if that is not its usual one.
@@ -273,7 +241,7 @@ pub(super) fn tolerance_on(gpu: &Gpu, settings: &Settings) -> (Tolerance, Option
 
 /// In words: that a cellular scene keeps its rule on this GPU, or where it first leaves it. None for
 /// other scenes.
-pub(crate) fn departure(gpu: &Gpu, settings: &Settings) -> Result<Option<Result<String, String>>> {
+pub fn departure(gpu: &Gpu, settings: &Settings) -> Result<Option<Result<String, String>>> {
     let mut player = Player::new(gpu, settings)?;
     let Some(mut state) = player.state()? else { return Ok(None) };
     // A few seconds of the CPU, and more than any recorded case takes.

@@ -2,10 +2,10 @@
 
 use std::collections::HashSet;
 
+use glsl::Highlight;
 use serde::Serialize;
 
 use super::Scene;
-use crate::glsl::{self, Highlight};
 
 /// A demo lists one for each of its scenes, in the order of its original's steps.
 #[derive(Clone, Copy, Serialize)]

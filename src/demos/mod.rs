@@ -10,34 +10,34 @@ mod perlin_mesh;
 mod scene;
 mod sdf;
 mod setup;
-mod shader;
+mod source;
 
 use std::sync::LazyLock;
 
 pub use lesson::{Lesson, Line, Listing};
 pub use scene::Scene;
-pub(crate) use setup::Setup;
-pub use setup::{Path, Precision};
-pub(crate) use shader::Scrutiny;
-pub use shader::{ShaderFile, ShaderRequest, Standalone};
+pub use setup::{Path, Precision, Setup};
+pub use source::{Extras, Source};
 
-use crate::gl::{Gpu, Surface, Texture};
+use crate::gl::{Compiler, Gpu, Surface, Texture};
 use crate::parameter::Parameter;
-use crate::pointer::Gesture;
+pub use crate::pointer::Gesture;
 use crate::{Error, Picture, Pointer, Result, Texels};
 
 /// Which frame is being simulated or drawn.
-pub(crate) struct Frame {
+pub struct Frame {
     /// From 0.
     pub index: u32,
     /// In seconds.
     pub time: f64,
+    /// As the scene sees it.
     pub pointer: Pointer,
 }
 
 /// What a gesture did to a scene.
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Reaction {
+pub enum Reaction {
+    /// Nothing.
     None,
     /// It moved a parameter.
     Tuned,
@@ -46,13 +46,14 @@ pub(crate) enum Reaction {
 }
 
 /// A scene, built for one GPU, size and path.
-pub(crate) trait Demo {
+pub trait Demo {
     /// Advances the simulation, if there is one.
     fn step(&mut self, _frame: &Frame) {}
 
     /// Displays the frame that was last stepped.
     fn draw(&self, frame: &Frame, target: &Surface);
 
+    /// Whether its target must have a depth buffer.
     fn needs_depth(&self) -> bool {
         false
     }
@@ -93,6 +94,7 @@ pub(crate) trait Demo {
         Ok(None)
     }
 
+    /// Replaces those cells.
     fn restore(&mut self, _state: &Texels) -> Result<()> {
         Err(Error::Input("this scene has no cells to restore".into()))
     }
@@ -109,7 +111,7 @@ pub(crate) trait Demo {
 }
 
 /// What can be checked in a picture of a cellular scene that grew from other noise than ours.
-pub(crate) trait NoiseFreeChecks {
+pub trait NoiseFreeChecks {
     /// The cells that `picture` shows, whatever its scale.
     fn cells_in(&self, picture: &Picture) -> Texels;
 
@@ -175,7 +177,7 @@ pub(crate) fn no_demo(name: &str) -> Error {
 }
 
 /// The named scene of `demo`, or its default one.
-pub(crate) fn find(demo: &str, scene: Option<&str>) -> Result<&'static Scene> {
+pub fn find(demo: &str, scene: Option<&str>) -> Result<&'static Scene> {
     let scenes = demos().find(|scenes| scenes[0].demo == demo).ok_or_else(|| no_demo(demo))?;
     let name = scene.unwrap_or(&scenes[0].name);
     scenes.iter().find(|scene| scene.name == name).ok_or_else(|| {
@@ -189,7 +191,7 @@ fn listed<'a>(names: impl Iterator<Item = &'a str>) -> String {
 }
 
 /// Fails unless `state` fits a world of `size` cells.
-fn check_state_size(state: &Texels, size: crate::Size) -> Result<()> {
+pub fn check_state_size(state: &Texels, size: crate::Size) -> Result<()> {
     if state.size() != size {
         return Err(Error::Input(format!("this scene has {size} cells, not {}", state.size())));
     }
@@ -197,8 +199,8 @@ fn check_state_size(state: &Texels, size: crate::Size) -> Result<()> {
 }
 
 /// Refuses `what` where it would draw garbage, saying `why`.
-fn require_wide_floats(gpu: &Gpu, what: &str, why: &str) -> Result<()> {
-    if !gpu.has_wide_floats() {
+fn require_wide_floats(gpu: &Gpu, compiler: &Compiler, what: &str, why: &str) -> Result<()> {
+    if !compiler.has_wide_floats(gpu) {
         return Err(Error::Unsupported(format!(
             "{what} needs highp, and fragment shaders here have only half floats: {why}"
         )));

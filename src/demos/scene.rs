@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::{Demo, Lesson, Setup, ShaderFile, listed};
-use crate::gl::Gpu;
+use super::{Demo, Lesson, Setup, Source, listed};
+use crate::gl::{Gpu, embedded_text};
 use crate::parameter::{Parameter, Values};
 use crate::tolerance::Tolerances;
-use crate::{Error, Result, Size, glsl};
+use crate::{Error, Result, Size};
 
 type Builder = dyn Fn(&Gpu, &Setup) -> Result<Box<dyn Demo>> + Send + Sync;
 
@@ -22,7 +22,7 @@ pub struct Scene {
     pub name: String,
     /// What it shows, in a line.
     pub about: String,
-    /// What it teaches. A user's shader has none.
+    /// What it teaches. Only the six demos' scenes have one.
     pub lesson: Option<Lesson>,
     /// Its place among its original's steps.
     #[serde(skip)]
@@ -46,9 +46,9 @@ pub struct Scene {
     /// The shaders in `glsl_es/` that port its original, the main one first.
     #[serde(skip)]
     pub faithful_files: Vec<&'static str>,
-    /// The user's shader that it runs, if it is not one of the demos. `demo` is then the file's name.
+    /// Where it was read from, if it is not built in. `demo` is then a file's name.
     #[serde(skip)]
-    pub shader: Option<ShaderFile>,
+    pub source: Option<Arc<dyn Source>>,
     /// How close it must come to its original, with these values of its parameters.
     #[serde(skip)]
     pub(crate) tolerances: fn(&Values) -> Tolerances,
@@ -57,7 +57,7 @@ pub struct Scene {
     pub(crate) antialias: Option<Parameter>,
     /// Whether its fast path spares a software renderer a part of the pipeline that a GPU uses.
     #[serde(skip)]
-    pub(crate) spares_software: bool,
+    pub spares_software: bool,
     #[serde(skip)]
     pub(super) builder: Arc<Builder>,
 }
@@ -90,7 +90,7 @@ impl Original<'_> {
             random_draws: self.random_draws,
             parameters: Vec::new(),
             faithful_files: Vec::new(),
-            shader: None,
+            source: None,
             lesson: None,
             step: 0,
             tolerances: |_| Tolerances::default(),
@@ -102,12 +102,23 @@ impl Original<'_> {
 }
 
 impl Scene {
+    /// A still scene with no parameters, which is a demo by itself. `size` is its default, in points.
+    pub fn new(
+        name: &str,
+        about: &str,
+        size: Size,
+        build: impl Fn(&Gpu, &Setup) -> Result<Box<dyn Demo>> + Send + Sync + 'static,
+    ) -> Self {
+        Original { demo: name, credit: name, size, random_draws: 0 }.scene(name, about, build)
+    }
+
     /// Marks it as moving, and well under way after `showcase_frames`.
-    pub(super) fn animated(self, showcase_frames: u32) -> Self {
+    pub fn animated(self, showcase_frames: u32) -> Self {
         Self { animated: true, showcase_frames, ..self }
     }
 
-    pub(super) fn offering(self, parameters: &[Parameter]) -> Self {
+    /// With these parameters, for `--set`, the keys and the panel.
+    pub fn offering(self, parameters: &[Parameter]) -> Self {
         Self { parameters: parameters.to_vec(), ..self }
     }
 
@@ -119,7 +130,7 @@ impl Scene {
         Self { tolerances, ..self }
     }
 
-    /// `demo-scene`: unique among the demos' scenes, and fit for a file's name. A shader file
+    /// `demo-scene`: unique among the demos' scenes, and fit for a file's name. A file
     /// goes by its name, without folder or ending.
     pub fn id(&self) -> String {
         let stem = std::path::Path::new(&self.demo).file_stem().unwrap_or_default();
@@ -131,14 +142,24 @@ impl Scene {
         self.faithful_files
             .clone()
             .into_iter()
-            .filter_map(|file| Some((file, glsl::embedded_text(file)?)))
+            .filter_map(|file| Some((file, embedded_text(file)?)))
     }
 
-    pub(crate) fn build(&self, gpu: &Gpu, setup: &Setup) -> Result<Box<dyn Demo>> {
+    /// Whether both were read from the same, or neither from anything.
+    pub(crate) fn has_source_of(&self, other: &Self) -> bool {
+        match (&self.source, &other.source) {
+            (Some(one), Some(other)) => one.is_same(&**other),
+            (one, other) => one.is_none() && other.is_none(),
+        }
+    }
+
+    /// Makes its demo. A [`Player`](crate::Player) does that, and also steps it.
+    pub fn build(&self, gpu: &Gpu, setup: &Setup) -> Result<Box<dyn Demo>> {
         (self.builder)(gpu, setup)
     }
 
-    pub(crate) fn parameter_index(&self, name: &str) -> Result<usize> {
+    /// Where the parameter of this name is among its own. Fails if it has none.
+    pub fn parameter_index(&self, name: &str) -> Result<usize> {
         self.parameters.iter().position(|parameter| parameter.name == name).ok_or_else(|| {
             let (demo, scene) = (&self.demo, &self.name);
             let names = listed(self.parameters.iter().map(|parameter| &*parameter.name));

@@ -1,15 +1,16 @@
 //! What a demo is built from.
 
+use glsl::Floats;
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumString, VariantArray, VariantNames};
 
 use crate::Size;
-use crate::glsl::Floats;
+use crate::gl::Compiler;
 use crate::parameter::Values;
 
 /// The part of a user's settings that a demo needs.
 #[derive(Clone)]
-pub(crate) struct Setup {
+pub struct Setup {
     /// In points.
     pub size: Size,
     /// Pixels a point.
@@ -18,10 +19,15 @@ pub(crate) struct Setup {
     pub time: f64,
     /// Frames a second of that time.
     pub fps: f64,
+    /// Fast or faithful.
     pub path: Path,
+    /// Of fragment floats.
     pub precision: Precision,
+    /// What makes its programs.
+    pub compiler: Compiler,
     /// What the original's random calls return, in order.
     pub draws: Vec<f64>,
+    /// Of the scene's parameters.
     pub values: Values,
 }
 

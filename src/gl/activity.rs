@@ -10,7 +10,8 @@ pub struct Activity(AtomicU32);
 pub struct Waiting<'a>(&'a Activity);
 
 impl Activity {
-    pub(super) fn wait(&self) -> Waiting<'_> {
+    /// Marks a call into the driver, until the result is dropped.
+    pub fn wait(&self) -> Waiting<'_> {
         self.0.fetch_add(1, Ordering::Relaxed);
         Waiting(self)
     }

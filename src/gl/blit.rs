@@ -1,18 +1,23 @@
 //! Copies a texture to a target or to the window.
 
-use super::{Draw, Gpu, Mesh, Program, ProgramDescriptor, Surface, Texture};
+use super::{Compiler, Draw, Gpu, Mesh, Program, ProgramDescriptor, Surface, Texture};
 use crate::{Result, Size};
 
+/// The program that does the copying.
 pub struct Blit {
     program: Program,
     rectangle: Mesh,
 }
 
 impl Blit {
-    pub fn new(gpu: &Gpu) -> Result<Self> {
+    /// Compiles it.
+    pub fn new(gpu: &Gpu, compiler: &Compiler) -> Result<Self> {
         let descriptor = ProgramDescriptor::new("common/crop.vert", "common/copy.frag")
             .uniforms(&["source", "crop"]);
-        Ok(Self { program: Program::new(gpu, &descriptor)?, rectangle: Mesh::rectangle(gpu)? })
+        Ok(Self {
+            program: Program::new(gpu, compiler, &descriptor)?,
+            rectangle: Mesh::rectangle(gpu)?,
+        })
     }
 
     /// Stretches all of `source` over `target`, opaque.
@@ -25,6 +30,7 @@ impl Blit {
         self.crop_with(Draw::default(), source, part, target);
     }
 
+    /// As [`Self::crop`], with more say in how.
     pub fn crop_with(&self, how: Draw, source: &Texture, part: [f32; 4], target: &Surface) {
         self.program.draw_with(how, &self.rectangle, target, &[source.into(), part.into()]);
     }

@@ -6,7 +6,7 @@ use glow::HasContext;
 use serde::{Deserialize, Serialize};
 
 use super::gpu::Driver;
-use super::{Gpu, ProgramDescriptor, Target};
+use super::{Compiler, Gpu, ProgramDescriptor, Target};
 use crate::{Error, Result, Size};
 
 /// glow lacks it.
@@ -47,7 +47,7 @@ impl<T> PerPrecision<T> {
     }
 
     /// Each value with its qualifier, from lowp up.
-    pub(crate) fn named(self) -> [(&'static str, T); 3] {
+    pub fn named(self) -> [(&'static str, T); 3] {
         [("lowp", self.lowp), ("mediump", self.mediump), ("highp", self.highp)]
     }
 }
@@ -69,6 +69,10 @@ pub struct Capabilities {
     pub claimed_range: PerPrecision<u8>,
     /// Mantissa bits, as a probe draw found them.
     pub measured_bits: PerPrecision<u8>,
+    /// Of fragment shaders' ints: 32 where they wrap around, and else the bits that they keep exactly.
+    pub integer_bits: PerPrecision<u8>,
+    /// How many vectors of uniforms a fragment shader may have.
+    pub fragment_uniform_vectors: u32,
     /// False for a driver that accepts every call and draws nothing. Its measured bits are then
     /// the claimed ones.
     pub draws: bool,
@@ -88,9 +92,24 @@ impl Capabilities {
             });
         let formats = PerPrecision { lowp, mediump, highp };
         let claimed_bits = formats.map(|(bits, _)| bits);
-        let [texture, renderbuffer] = [glow::MAX_TEXTURE_SIZE, glow::MAX_RENDERBUFFER_SIZE]
-            .map(|name| unsafe { gl.get_parameter_i32(name) } as u32);
+        let [texture, renderbuffer, fragment_uniform_vectors] = [
+            glow::MAX_TEXTURE_SIZE,
+            glow::MAX_RENDERBUFFER_SIZE,
+            glow::MAX_FRAGMENT_UNIFORM_VECTORS,
+        ]
+        .map(|name| unsafe { gl.get_parameter_i32(name) } as u32);
+        let integers =
+            PerPrecision { lowp: glow::LOW_INT, mediump: glow::MEDIUM_INT, highp: glow::HIGH_INT };
+        let integer_bits = integers.map(|kind| {
+            match unsafe { gl.get_shader_precision_format(glow::FRAGMENT_SHADER, kind) } {
+                // A range of -2^31 to just under 2^31 is reported as 31 and 30.
+                Some(format) if (1..30).contains(&format.range_max) => format.range_min as u8,
+                _ => 32,
+            }
+        });
         Self {
+            integer_bits,
+            fragment_uniform_vectors,
             is_small: gl.version().is_embedded && gl.version().major < 3,
             identity,
             max_texture_size: texture.min(renderbuffer),
@@ -105,7 +124,7 @@ impl Capabilities {
     }
 
     /// Fails unless a texture of `size` fits.
-    pub(crate) fn check_size(&self, size: Size) -> Result<()> {
+    pub fn check_size(&self, size: Size) -> Result<()> {
         if size.longest() > self.max_texture_size {
             let (limit, renderer) = (self.max_texture_size, &self.identity.renderer);
             return Err(Error::PastLimit(format!(
@@ -116,7 +135,7 @@ impl Capabilities {
     }
 
     /// Fails on a driver whose read-backs mean nothing.
-    pub(crate) fn check_draws(&self) -> Result<()> {
+    pub fn check_draws(&self) -> Result<()> {
         if !self.draws {
             let renderer = &self.identity.renderer;
             return Err(Error::Driver(format!("{renderer} accepts every call but draws nothing")));
@@ -125,14 +144,14 @@ impl Capabilities {
     }
 
     /// The same for a case or a probe, which such a driver has not failed but cannot take.
-    pub(crate) fn check_testable(&self) -> Result<()> {
+    pub fn check_testable(&self) -> Result<()> {
         self.check_draws().map_err(|error| Error::Unsupported(error.to_string()))
     }
 }
 
 impl Gpu {
     /// The driver's limits, by their names in the specification.
-    pub(crate) fn limits(&self) -> BTreeMap<String, i32> {
+    pub fn limits(&self) -> BTreeMap<String, i32> {
         let limits = [
             ("MAX_TEXTURE_SIZE", glow::MAX_TEXTURE_SIZE),
             ("MAX_RENDERBUFFER_SIZE", glow::MAX_RENDERBUFFER_SIZE),
@@ -169,7 +188,7 @@ impl Gpu {
     }
 
     /// Sorted.
-    pub(crate) fn extensions(&self) -> Vec<String> {
+    pub fn extensions(&self) -> Vec<String> {
         let mut names = Vec::from_iter(self.driver.gl().supported_extensions().iter().cloned());
         names.retain(|name| !name.is_empty());
         names.sort();
@@ -180,11 +199,11 @@ impl Gpu {
     pub(super) fn measured(&self) -> Result<Self> {
         const SIGNATURE: u8 = 165;
         let ones = [1.0, 1.0, 0.5];
-        let probe = ProgramDescriptor::cover("probes/mantissa.frag")
+        let probe = ProgramDescriptor::cover("common/mantissa.frag")
             .constant("lowSeed", ones)
             .constant("mediumSeed", ones)
             .constant("highSeed", ones);
-        let target = Target::drawn(self, Size::new(1, 1), &probe, &[])?;
+        let target = Target::drawn(self, &Compiler::DECLARED, Size::new(1, 1), &probe, &[])?;
         let [lowp, mediump, highp, signature] = target.read()?[(0, 0)];
 
         let mut capabilities = self.capabilities().clone();

@@ -9,6 +9,7 @@ use super::texture::set_sampling;
 use super::{Filter, Gpu, Sampling, Wrap};
 use crate::{Result, Size, Texels};
 
+/// Six square textures, which a direction looks up.
 pub struct CubeMap {
     driver: Rc<Driver>,
     pub(super) name: glow::Texture,

@@ -19,7 +19,7 @@ pub fn listen(functions: &mut glow::Context, listener: fn(&str)) {
 
 impl Gpu {
     /// Tells any listener what the driver's next messages are about.
-    pub(crate) fn remark(&self, subject: std::fmt::Arguments) {
+    pub fn remark(&self, subject: std::fmt::Arguments) {
         let gl = self.driver.gl();
         let (source, kind) = (glow::DEBUG_SOURCE_APPLICATION, glow::DEBUG_TYPE_MARKER);
         unsafe {

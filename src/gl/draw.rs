@@ -36,6 +36,7 @@ pub type Part = ((u32, u32), Size);
 /// How to draw. The depth test is on where the target has a depth buffer.
 #[derive(Clone, Copy, Default)]
 pub struct Draw {
+    /// What becomes of what the target held.
     pub load: LoadOp,
     /// The only channel to clear and write, from 0 for red.
     pub only_channel: Option<usize>,
@@ -49,6 +50,7 @@ impl Program {
         self.draw_with(Draw::default(), mesh, target, uniforms);
     }
 
+    /// As [`Self::draw`], with more say in how.
     pub fn draw_with(&self, how: Draw, mesh: &Mesh, target: &Surface, uniforms: &[Uniform]) {
         if let Some(trial) = self.trial.take()
             && let Err(error) = trial.run(self, mesh, uniforms)

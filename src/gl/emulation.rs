@@ -2,8 +2,9 @@
 
 use std::rc::Rc;
 
+use glsl::{Precision, Profile};
+
 use super::{Capabilities, Gpu, Identity, PerPrecision};
-use crate::glsl::{Floats, Precision, Profile};
 use crate::{Error, Result};
 
 #[derive(Clone)]
@@ -20,7 +21,7 @@ impl Gpu {
         if profile == self.emulated() {
             return Ok(self.clone());
         }
-        let mut gpu = self.with_floats(Floats::Declared);
+        let mut gpu = self.clone();
         if let Some(emulation) = gpu.emulation.take() {
             gpu.capabilities = emulation.real;
         }
@@ -29,7 +30,7 @@ impl Gpu {
             gpu.emulation = Some(Emulation { profile, real: gpu.capabilities.clone() });
             gpu = gpu.with_capabilities(claimed).measured()?;
         }
-        Ok(gpu.with_floats(self.floats))
+        Ok(gpu)
     }
 
     /// The GPU that this one stands in for, if any.

@@ -12,8 +12,11 @@ const HALF_FLOAT_OES: u32 = 0x8d61;
 #[derive(Clone, Copy, Debug, PartialEq, strum::EnumString, strum::VariantNames)]
 #[strum(serialize_all = "lowercase")]
 pub enum Format {
+    /// 32-bit floats.
     Floats,
+    /// 16-bit floats.
     Halves,
+    /// 256 levels from 0 to 1, which every GPU has.
     Bytes,
 }
 
@@ -42,19 +45,20 @@ impl Format {
 
 impl Gpu {
     /// ES 2.0's extensions promise only that floats can be read, so drawing to them is tried.
-    pub(crate) fn draws_to(&self, format: Format) -> bool {
+    pub fn draws_to(&self, format: Format) -> bool {
         format.extension().is_none_or(|name| {
             self.has_texture_extension(name)
                 && Target::cleared(self, Size::new(1, 1), format).is_ok()
         })
     }
 
-    pub(crate) fn filters(&self, format: Format) -> bool {
+    /// Whether it can blend the texels of such a texture.
+    pub fn filters(&self, format: Format) -> bool {
         format.extension().is_none_or(|name| self.has_texture_extension(&format!("{name}_linear")))
     }
 
     /// Whether a texture of this size can repeat and have mipmaps.
-    pub(crate) fn repeats(&self, size: Size) -> bool {
+    pub fn repeats(&self, size: Size) -> bool {
         size.width.is_power_of_two() && size.height.is_power_of_two()
             || self.has_texture_extension("GL_OES_texture_npot")
     }

@@ -9,12 +9,9 @@ use std::sync::Arc;
 use glow::HasContext;
 
 use super::Capabilities;
-use super::WIDE_FLOAT_BITS;
 use super::activity::Activity;
 use super::emulation::Emulation;
-use super::script::SharedPrograms;
 use super::sources::Recorder;
-use crate::glsl::{self, Floats};
 use crate::{Error, Result};
 
 /// The host's side of a GL context.
@@ -50,7 +47,6 @@ pub(super) struct Driver {
     fault: RefCell<Option<Error>>,
     pub(super) enabled_attributes: Cell<u32>,
     pub(super) activity: Arc<Activity>,
-    pub(super) shared_programs: SharedPrograms,
     /// What the user has been told, which a scene that is built again need not repeat.
     told: RefCell<BTreeSet<String>>,
     vertex_array: Option<glow::VertexArray>,
@@ -117,13 +113,9 @@ impl Driver {
 pub struct Gpu {
     pub(super) driver: Rc<Driver>,
     pub(super) capabilities: Rc<Capabilities>,
-    pub(super) floats: Floats,
-    pub(super) edits: Rc<[glsl::Edit]>,
     pub(super) emulation: Option<Emulation>,
     pub(super) recorder: Option<Recorder>,
     pub(super) log: fn(&str),
-    /// Whether shaders are told that this is a small GPU, whatever it is.
-    pub(super) stands_for_a_board: bool,
 }
 
 impl Gpu {
@@ -144,24 +136,13 @@ impl Gpu {
             fault: RefCell::default(),
             enabled_attributes: Cell::new(0),
             activity: Arc::default(),
-            shared_programs: SharedPrograms::default(),
             told: RefCell::default(),
             vertex_array,
             context,
         });
         let claimed = Rc::new(Capabilities::claimed(&driver));
-        let floats = Floats::Declared;
-        Self {
-            driver,
-            capabilities: claimed,
-            floats,
-            edits: Rc::new([]),
-            emulation: None,
-            recorder: None,
-            stands_for_a_board: false,
-            log: |_| {},
-        }
-        .measured()
+        Self { driver, capabilities: claimed, emulation: None, recorder: None, log: |_| {} }
+            .measured()
     }
 
     /// Draws in a context that the calling program has made. Between our draws, that program may
@@ -194,66 +175,14 @@ impl Gpu {
     }
 
     /// Logs a remark, once.
-    pub(crate) fn tell(&self, remark: String) {
+    pub fn tell(&self, remark: String) {
         if self.driver.told.borrow_mut().insert(remark.clone()) {
             (self.log)(&remark);
         }
     }
 
-    /// The same context, telling users' shaders to take the way that they take on a small GPU.
-    pub(crate) fn standing_for_a_board(&self) -> Self {
-        Self { stands_for_a_board: true, ..self.clone() }
-    }
-
-    /// The same context, building fragment shaders with these floats.
-    pub(crate) fn with_floats(&self, floats: Floats) -> Self {
-        Self { floats, ..self.clone() }
-    }
-
-    /// The same context, building our shaders with a reader's text in place of these files.
-    pub(crate) fn with_edits(&self, edits: &[glsl::Edit]) -> Self {
-        Self { edits: edits.into(), ..self.clone() }
-    }
-
-    pub(crate) fn shader_options(&self) -> glsl::Options {
-        let real = self.emulation.as_ref().map_or(&self.capabilities, |emulation| &emulation.real);
-        glsl::Options {
-            floats: self.floats,
-            has_highp: real.has_highp,
-            emulate: self.emulated(),
-            extensions: glsl::Extensions::those(|extension| self.offers(extension)),
-            integer_bits: self.integer_bits(real.has_highp && self.floats != Floats::Medium),
-            only_appendix_a: cfg!(target_arch = "wasm32"),
-            is_desktop: !self.stands_for_a_board && !self.capabilities.identity.may_tile(),
-            repair: None,
-        }
-    }
-
-    /// How a user's shader is repaired here.
-    pub(crate) fn repair(&self) -> glsl::Repair {
-        use glsl::Precision::{High, Medium};
-        let rows =
-            unsafe { self.driver.gl().get_parameter_i32(glow::MAX_FRAGMENT_UNIFORM_VECTORS) };
-        let halves = match (self.has_wide_floats(), self.has_wide_mediump()) {
-            (false, _) => Some(High),
-            (true, is_wide) => (!is_wide).then_some(Medium),
-        };
-        // The other half is left for the shader's own uniforms, and for its constants.
-        glsl::Repair { halves, uniform_rows: (rows as usize / 2).min(128) }
-    }
-
-    /// Of a fragment shader's ints, as [`glsl::Options::integer_bits`] counts them.
-    fn integer_bits(&self, is_highp: bool) -> u8 {
-        let kind = if is_highp { glow::HIGH_INT } else { glow::MEDIUM_INT };
-        match unsafe { self.driver.gl().get_shader_precision_format(glow::FRAGMENT_SHADER, kind) } {
-            // A range of -2^31 to just under 2^31 is reported as 31 and 30.
-            Some(format) if (1..30).contains(&format.range_max) => format.range_min as u8,
-            _ => 32,
-        }
-    }
-
     /// Whether its shaders may use `extension`.
-    pub(crate) fn offers(&self, extension: glsl::Extension) -> bool {
+    pub fn offers(&self, extension: glsl::Extension) -> bool {
         // Desktop GL lists none of ES's, but has derivatives.
         self.lists(&extension.to_string())
             || !self.driver.gl().version().is_embedded && extension == glsl::Extension::Derivatives
@@ -266,7 +195,7 @@ impl Gpu {
     }
 
     /// What EGL, or whatever else made the context, says of itself.
-    pub(crate) fn binding_details(&self) -> BTreeMap<String, String> {
+    pub fn binding_details(&self) -> BTreeMap<String, String> {
         self.driver
             .context
             .details()
@@ -275,42 +204,31 @@ impl Gpu {
             .collect()
     }
 
-    pub(crate) fn activity(&self) -> &Arc<Activity> {
+    /// Lets another thread see that a call into the driver has not come back.
+    pub fn activity(&self) -> &Arc<Activity> {
         &self.driver.activity
     }
 
     /// Whether to draw as suits a software renderer. Emulation runs what the emulated chip would.
-    pub(crate) fn is_software(&self) -> bool {
+    pub fn is_software(&self) -> bool {
         self.capabilities.identity.software && self.emulation.is_none()
     }
 
-    /// Whether a `highp` float in a fragment shader built here is more than a half float.
-    pub(crate) fn has_wide_floats(&self) -> bool {
-        let bits = &self.capabilities.measured_bits;
-        WIDE_FLOAT_BITS <= if self.floats == Floats::Medium { bits.mediump } else { bits.highp }
-    }
-
-    /// The same of a `mediump` float.
-    pub(crate) fn has_wide_mediump(&self) -> bool {
-        let bits = &self.capabilities.measured_bits;
-        WIDE_FLOAT_BITS <= if self.floats == Floats::High { bits.highp } else { bits.mediump }
-    }
-
     /// Sends the work so far to the GPU.
-    pub(crate) fn flush(&self) {
+    pub fn flush(&self) {
         let _waiting = self.activity().wait();
         unsafe { self.driver.gl().flush() }
     }
 
     /// Waits for the work so far, and reports whether any of it failed.
-    pub(crate) fn finish(&self) -> Result<()> {
+    pub fn finish(&self) -> Result<()> {
         let _waiting = self.activity().wait();
         unsafe { self.driver.gl().finish() };
         self.check()
     }
 
     /// Reports whether any call since the last check failed.
-    pub(crate) fn check(&self) -> Result<()> {
+    pub fn check(&self) -> Result<()> {
         self.driver.check()
     }
 }

@@ -9,6 +9,7 @@ use super::Gpu;
 use super::gpu::Driver;
 use crate::{Result, Size};
 
+/// Triangles, in buffers on the GPU.
 pub struct Mesh {
     driver: Rc<Driver>,
     vertices: glow::Buffer,

@@ -4,25 +4,34 @@ use std::cell::Cell;
 
 use glam::{Mat3, Mat4};
 use glow::HasContext;
+use glsl::{Element, Scalar, Shader};
 
 use super::trial::Trial;
-use super::{Blend, CubeMap, Gpu, Texture};
-use crate::glsl::{self, Element, Scalar, Shader};
+use super::{Blend, Compiler, CubeMap, Gpu, ShaderSource, Texture};
 use crate::{Error, Result, Size};
 
 /// A uniform's value.
 #[derive(Clone, Copy)]
 pub enum Uniform<'a> {
+    /// A `bool`.
     Bool(bool),
+    /// A `float`.
     Float(f32),
+    /// A `vec2`.
     Vec2([f32; 2]),
+    /// A `vec3`.
     Vec3([f32; 3]),
+    /// A `vec4`.
     Vec4([f32; 4]),
+    /// A `mat3`.
     Mat3(Mat3),
+    /// A `mat4`.
     Mat4(Mat4),
     /// One or more scalars, vectors or matrices of any type.
     Numbers(Element, &'a [f32]),
+    /// A `sampler2D`.
     Texture(&'a Texture),
+    /// A `samplerCube`.
     Cube(&'a CubeMap),
 }
 
@@ -84,8 +93,8 @@ fn check_types<'a>(
 /// All that goes into a program.
 #[derive(Clone)]
 pub struct ProgramDescriptor<'a> {
-    vertex: &'a str,
-    fragment: &'a str,
+    vertex: ShaderSource<'a>,
+    fragment: ShaderSource<'a>,
     defines: Vec<(&'a str, String)>,
     attributes: &'a [&'a str],
     constants: Vec<(&'a str, Uniform<'a>)>,
@@ -95,11 +104,11 @@ pub struct ProgramDescriptor<'a> {
 }
 
 impl<'a> ProgramDescriptor<'a> {
-    /// From two files in `glsl_es/`. Its one attribute is `corner`, unless others are named.
-    pub fn new(vertex: &'a str, fragment: &'a str) -> Self {
+    /// From two files. Its one attribute is `corner`, unless others are named.
+    pub fn new(vertex: impl Into<ShaderSource<'a>>, fragment: impl Into<ShaderSource<'a>>) -> Self {
         Self {
-            vertex,
-            fragment,
+            vertex: vertex.into(),
+            fragment: fragment.into(),
             defines: Vec::new(),
             attributes: &["corner"],
             constants: Vec::new(),
@@ -110,10 +119,11 @@ impl<'a> ProgramDescriptor<'a> {
     }
 
     /// A fragment shader for every pixel of a target, with the varying `place`.
-    pub fn cover(fragment: &'a str) -> Self {
+    pub fn cover(fragment: impl Into<ShaderSource<'a>>) -> Self {
         Self::new("common/cover.vert", fragment)
     }
 
+    /// Defines a macro in both shaders.
     pub fn define(mut self, name: &'a str, value: impl ToString) -> Self {
         self.defines.push((name, value.to_string()));
         self
@@ -156,6 +166,7 @@ impl<'a> ProgramDescriptor<'a> {
     }
 }
 
+/// A linked vertex and fragment shader.
 pub struct Program {
     pub(super) gpu: Gpu,
     name: glow::Program,
@@ -170,22 +181,23 @@ pub struct Program {
 }
 
 impl Program {
-    /// One of our own programs: the compiler, then the driver. Fails if the descriptor's defines
+    /// Hands the descriptor's files to the compiler, then the driver. Fails if the descriptor's defines
     /// and uniforms are not the ones that the shaders have.
-    pub fn new(gpu: &Gpu, descriptor: &ProgramDescriptor) -> Result<Self> {
+    pub fn new(gpu: &Gpu, compiler: &Compiler, descriptor: &ProgramDescriptor) -> Result<Self> {
         let ProgramDescriptor { vertex, fragment, defines, constants, uniforms, .. } = descriptor;
         let names = Vec::from_iter(uniforms.iter().copied().chain(constants.iter().map(|it| it.0)));
         let pair = glsl::embedded_pair(
-            [vertex, fragment],
-            &gpu.edits,
+            [vertex.name, fragment.name],
+            &|name| compiler.text_of(name, &[*vertex, *fragment]),
+            !compiler.edits.is_empty(),
             defines,
             &names,
-            &gpu.shader_options(),
+            &compiler.options(gpu),
         )?;
         let mut declared =
             Vec::from_iter(names.iter().map(|&name| name.to_owned()).zip(pair.uniform_types));
         let declared_constants = declared.split_off(uniforms.len());
-        check_types(fragment, &declared_constants, constants.iter().map(|it| &it.1))?;
+        check_types(fragment.name, &declared_constants, constants.iter().map(|it| &it.1))?;
         let mut program = Self::link(gpu, descriptor, &pair.vertex, &pair.fragment)?;
         program.declared = declared;
         Ok(program)
@@ -198,7 +210,7 @@ impl Program {
         vertex: &Shader,
         fragment: &Shader,
     ) -> Result<Self> {
-        gpu.record(descriptor.fragment, vertex, fragment);
+        gpu.record(descriptor.fragment.name, vertex, fragment);
         let program = Self::link_untried(gpu, descriptor, vertex, fragment)?;
         program.trial.set(Some(Box::new(Trial::new(gpu, descriptor, vertex, fragment)?)));
         Ok(program)
@@ -211,7 +223,7 @@ impl Program {
         fragment: &Shader,
     ) -> Result<Self> {
         let (gl, refusal) = (gpu.driver.gl(), |cause| gpu.driver.refusal(cause));
-        gpu.remark(format_args!("program {}", descriptor.fragment));
+        gpu.remark(format_args!("program {}", descriptor.fragment.name));
         let _waiting = gpu.activity().wait();
         let name = unsafe { gl.create_program() }.map_err(refusal)?;
         let mut program = Self {
@@ -219,13 +231,13 @@ impl Program {
             name,
             uniforms: Vec::new(),
             declared: Vec::new(),
-            label: descriptor.fragment.to_owned(),
+            label: descriptor.fragment.name.to_owned(),
             cost: descriptor.cost,
             blend: descriptor.blend,
             trial: Cell::new(None),
         };
-        program.attach(glow::VERTEX_SHADER, descriptor.vertex, vertex)?;
-        program.attach(glow::FRAGMENT_SHADER, descriptor.fragment, fragment)?;
+        program.attach(glow::VERTEX_SHADER, descriptor.vertex.name, vertex)?;
+        program.attach(glow::FRAGMENT_SHADER, descriptor.fragment.name, fragment)?;
         unsafe {
             for (index, attribute) in (0..).zip(descriptor.attributes) {
                 gl.bind_attrib_location(name, index, attribute);
@@ -236,7 +248,7 @@ impl Program {
                 let log = gl.get_program_info_log(name);
                 let (first, second) = log.split_at(log.find("Fragment info").unwrap_or(log.len()));
                 let log = vertex.explain(first) + &fragment.explain(second);
-                return Err(program.rejected("link", descriptor.fragment, &log));
+                return Err(program.rejected("link", descriptor.fragment.name, &log));
             }
             gl.use_program(Some(name));
         }
@@ -349,3 +361,6 @@ impl Drop for Program {
         unsafe { self.gpu.driver.gl().delete_program(self.name) }
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -3,8 +3,9 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
+use glsl::Shader;
+
 use super::Gpu;
-use crate::glsl::Shader;
 
 /// The text of one program, after includes, defines and every rewrite.
 #[derive(Clone, Debug, PartialEq)]
@@ -21,7 +22,7 @@ pub(super) type Recorder = Rc<RefCell<Vec<ProgramSource>>>;
 
 impl Gpu {
     /// What `build` returns, and each program that it hands to the driver, even one that is refused.
-    pub(crate) fn recording<T>(&self, build: impl FnOnce(&Self) -> T) -> (T, Vec<ProgramSource>) {
+    pub fn recording<T>(&self, build: impl FnOnce(&Self) -> T) -> (T, Vec<ProgramSource>) {
         let recorder = Recorder::default();
         let built = build(&Self { recorder: Some(recorder.clone()), ..self.clone() });
         (built, recorder.take())

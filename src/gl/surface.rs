@@ -5,6 +5,7 @@ use glow::HasContext;
 use super::Gpu;
 use crate::Size;
 
+/// Somewhere to draw: a [`Target`](super::Target), or the screen.
 #[derive(Clone, Copy)]
 pub struct Surface {
     pub(super) framebuffer: Option<glow::Framebuffer>,
@@ -18,6 +19,7 @@ impl Surface {
         Self { framebuffer: None, size, has_depth: false }
     }
 
+    /// In pixels.
     pub fn size(&self) -> Size {
         self.size
     }

@@ -2,9 +2,10 @@
 
 use glow::{FRAMEBUFFER, HasContext, PixelPackData, RENDERBUFFER};
 
-use super::{Format, Gpu, Mesh, Program, ProgramDescriptor, Surface, Texture, Uniform};
+use super::{Compiler, Format, Gpu, Mesh, Program, ProgramDescriptor, Surface, Texture, Uniform};
 use crate::{Grid, Result, Size, Texels};
 
+/// A framebuffer, with the texture that it draws to.
 pub struct Target {
     texture: Texture,
     surface: Surface,
@@ -31,6 +32,7 @@ impl Target {
         gpu.check().map(|()| target)
     }
 
+    /// One that starts with these texels.
     pub fn holding(gpu: &Gpu, texels: &Texels) -> Result<Self> {
         Self::around(Texture::new(gpu, texels)?)
     }
@@ -38,12 +40,13 @@ impl Target {
     /// Covered once by the program of `descriptor`.
     pub fn drawn(
         gpu: &Gpu,
+        compiler: &Compiler,
         size: Size,
         descriptor: &ProgramDescriptor,
         uniforms: &[Uniform],
     ) -> Result<Self> {
         let target = Self::new(gpu, size)?;
-        Program::new(gpu, descriptor)?.draw(&Mesh::rectangle(gpu)?, &target, uniforms);
+        Program::new(gpu, compiler, descriptor)?.draw(&Mesh::rectangle(gpu)?, &target, uniforms);
         Ok(target)
     }
 
@@ -95,6 +98,7 @@ impl Target {
         }
     }
 
+    /// What has been drawn, for a shader to read.
     pub fn texture(&self) -> &Texture {
         &self.texture
     }
@@ -157,10 +161,12 @@ pub struct PingPong {
 }
 
 impl PingPong {
+    /// With `start` as the current one.
     pub fn new(gpu: &Gpu, start: &Texels) -> Result<Self> {
         Ok(Self { current: Target::holding(gpu, start)?, next: Target::new(gpu, start.size())? })
     }
 
+    /// With all zeros in both.
     pub fn cleared(gpu: &Gpu, size: Size, format: Format) -> Result<Self> {
         Ok(Self {
             current: Target::cleared(gpu, size, format)?,
@@ -173,10 +179,12 @@ impl PingPong {
         &self.next
     }
 
+    /// Makes the earlier one current, once it has been drawn to.
     pub fn swap(&mut self) {
         std::mem::swap(&mut self.current, &mut self.next);
     }
 
+    /// The one that was drawn last.
     pub fn current(&self) -> &Target {
         &self.current
     }

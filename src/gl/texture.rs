@@ -5,10 +5,10 @@ use std::rc::Rc;
 use glow::{HasContext, PixelUnpackData, RGBA, TEXTURE_2D, UNSIGNED_BYTE};
 
 use super::gpu::Driver;
-use super::{Format, Gpu};
-use crate::glsl::{Filter, Sampling, Wrap};
+use super::{Filter, Format, Gpu, Sampling, Wrap};
 use crate::{Result, Size, Texels};
 
+/// A two-dimensional texture, with four channels.
 pub struct Texture {
     pub(super) driver: Rc<Driver>,
     pub(super) name: glow::Texture,
@@ -51,6 +51,7 @@ impl Texture {
         self.name
     }
 
+    /// In texels.
     pub fn size(&self) -> Size {
         self.size
     }

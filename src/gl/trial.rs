@@ -1,8 +1,11 @@
 //! Some back ends refuse a shader after a good link, and then skip its draws with no error. So each
 //! program's first draw is tried on a small target, to see that it leaves a mark.
 
-use super::{Draw, Gpu, LoadOp, Mesh, Program, ProgramDescriptor, Target, Uniform};
-use crate::glsl::{self, Shader};
+use glsl::Shader;
+
+use super::{
+    Compiler, Draw, Gpu, LoadOp, Mesh, Program, ProgramDescriptor, Target, Uniform, embedded_text,
+};
 use crate::{Error, Grid, Result, Size, Texels};
 
 /// All that a trial needs is made with the program, so that no frame makes a GL object.
@@ -28,8 +31,9 @@ impl Trial {
         }
         // A small mesh may rightly slip between the target's pixels. The witness, which is the same
         // vertex shader with the plainest fragment shader, tells whether it did.
-        let options = glsl::Options { emulate: None, ..gpu.shader_options() };
-        let plain = glsl::embedded("common/witness.frag", &[], &options)?;
+        let options = glsl::Options { emulate: None, ..Compiler::DECLARED.options(gpu) };
+        let files = |name: &str| embedded_text(name).map(String::from);
+        let plain = glsl::embedded("common/witness.frag", &files, &[], &options)?;
         let witness = Program::link_untried(gpu, descriptor, vertex, &plain)?;
         Ok(Self { tools: Some((Target::holding(gpu, &untouched())?, witness)) })
     }

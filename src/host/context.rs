@@ -34,11 +34,14 @@ thread_local! {
 
 /// A context, and the surface that it needs or shows.
 pub struct Binding<T: SurfaceTypeTrait> {
+    /// None where the driver needs none.
     pub surface: Option<Surface<T>>,
+    /// It is current only after [`Self::activate`].
     pub context: PossiblyCurrentContext,
 }
 
 impl<T: SurfaceTypeTrait> Binding<T> {
+    /// Makes it this thread's current context.
     pub fn activate(&self) -> glutin::error::Result<()> {
         if CURRENT.get() != &self.context {
             match (&self.surface, &self.context) {
@@ -78,7 +81,7 @@ impl<T: SurfaceTypeTrait> gl::Context for Rc<Binding<T>> {
     }
 
     fn details(&self) -> Vec<(&'static str, String)> {
-        super::system::egl_details(&self.context.display())
+        egl_details(&self.context.display())
     }
 }
 
@@ -162,6 +165,7 @@ fn function(display: &Display, name: &CStr) -> *const c_void {
     }
 }
 
+/// glutin's error, as ours.
 pub fn failure(error: glutin::error::Error) -> Error {
     match error.error_kind() {
         glutin::error::ErrorKind::ContextLost => Error::ContextLost,
@@ -183,4 +187,30 @@ pub fn recovering(
         result = rebuild();
     }
     result
+}
+
+/// What EGL says of itself.
+fn egl_details(display: &Display) -> Vec<(&'static str, String)> {
+    #[cfg(not(target_os = "macos"))]
+    #[allow(irrefutable_let_patterns, reason = "Windows has WGL too")]
+    if let Display::Egl(egl) = display
+        && let glutin::display::RawDisplay::Egl(raw) =
+            glutin::display::AsRawDisplay::raw_display(egl)
+    {
+        let query = |(name, code): (&'static str, i32)| {
+            let text = unsafe { egl.egl().QueryString(raw, code).as_ref() }?;
+            Some((
+                name,
+                unsafe { std::ffi::CStr::from_ptr(text) }.to_string_lossy().trim().to_owned(),
+            ))
+        };
+        let names = [
+            ("vendor", 0x3053),
+            ("version", 0x3054),
+            ("extensions", 0x3055),
+            ("client APIs", 0x308D),
+        ];
+        return names.into_iter().filter_map(query).collect();
+    }
+    vec![("version", display.version_string())]
 }

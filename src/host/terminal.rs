@@ -1,16 +1,18 @@
-//! All that the program prints. Shaders, files' names and drivers supply parts of it, so control
+//! All that is printed. Shaders, files' names and drivers supply parts of it, so control
 //! characters are spelled out: a terminal would take them for commands.
 
 use std::fmt::Display;
 use std::io::{self, Write};
 
+use crate::{Error, Result};
+
 /// Prints a line of results. A reader that has gone, as `head` does, is no error.
-pub fn say(line: impl Display) {
-    if let Err(error) = writeln!(io::stdout(), "{}", plain(line))
-        && error.kind() != io::ErrorKind::BrokenPipe
-    {
-        warn(format_args!("error: cannot write to standard output: {error}"));
-        super::exit::now(2);
+pub fn print(line: impl Display) -> Result<()> {
+    match writeln!(io::stdout(), "{}", plain(line)) {
+        Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => {
+            Err(Error::about("cannot write to standard output", cause))
+        }
+        _ => Ok(()),
     }
 }
 

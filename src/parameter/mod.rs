@@ -103,7 +103,8 @@ pub enum Value {
 }
 
 impl Parameter {
-    pub(crate) const fn new(
+    /// Declares one.
+    pub const fn new(
         name: &'static str,
         about: &'static str,
         kind: Kind,
@@ -161,7 +162,7 @@ impl Parameter {
     }
 
     /// The number in its range that is nearest to `number` and short to write.
-    pub(crate) fn nearest(&self, number: f64) -> Option<Value> {
+    pub fn nearest(&self, number: f64) -> Option<Value> {
         match self.kind {
             _ if number.is_nan() => None,
             Kind::Number { min, max, step } => {

@@ -25,7 +25,8 @@ pub struct Numbers {
 }
 
 impl Numbers {
-    pub(crate) fn default(self) -> Value {
+    /// `auto` where that is offered, and otherwise all zeros.
+    pub fn default(self) -> Value {
         if self.has_auto { Value::Word(AUTO) } else { Value::Numbers(vec![0.0; self.each]) }
     }
 

@@ -45,7 +45,7 @@ impl Pattern {
             let why = format!("larger than a pattern's limit of {} MiB", MAX_BYTES >> 20);
             return Err(Error::about(name, why));
         }
-        let text = crate::glsl::decode_text(bytes);
+        let text = glsl::decode_text(bytes);
         Self::from_text(&text).map_err(|why| Error::about(name, why))
     }
 

@@ -21,12 +21,13 @@ impl Values {
     }
 
     /// The parameter's value, which is its default in a scene that does not offer it.
-    pub(crate) fn get<'a>(&'a self, wanted: &'a Parameter) -> &'a Value {
+    pub fn get<'a>(&'a self, wanted: &'a Parameter) -> &'a Value {
         let offered = self.iter().find(|(parameter, _)| *parameter == wanted);
         offered.map_or(&wanted.default, |(_, value)| value)
     }
 
-    pub(crate) fn number(&self, parameter: &Parameter) -> f64 {
+    /// The value of a parameter that is a number.
+    pub fn number(&self, parameter: &Parameter) -> f64 {
         match *self.get(parameter) {
             Value::Number(number) => number,
             Value::Whole(whole) => whole.into(),
@@ -39,7 +40,7 @@ impl Values {
     }
 
     /// The chosen word, as the type whose variants are the options. None if a file was named.
-    pub(crate) fn choice<T: FromStr>(&self, parameter: &Parameter) -> Option<T> {
+    pub fn choice<T: FromStr>(&self, parameter: &Parameter) -> Option<T> {
         match self.get(parameter) {
             Value::Word(word) => word.parse().ok(),
             _ => None,

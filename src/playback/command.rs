@@ -2,7 +2,8 @@
 
 use super::{Playback, SPEEDS};
 use crate::demos::{Path, Scene};
-use crate::{Request, Result, glsl};
+use crate::gl::Edit;
+use crate::{Request, Result};
 
 /// One thing that a user asks for.
 #[derive(Clone)]
@@ -39,7 +40,7 @@ pub enum Command {
     /// Start over on the faithful path with this text in place of one of the scene's shader files.
     /// None puts ours back.
     Edit(String, Option<String>),
-    /// Read a user's shader again.
+    /// Read a scene that came from files again.
     Reload,
 }
 
@@ -64,11 +65,11 @@ impl Playback {
             }
             Command::Edit(file, text) => {
                 let mut settings = self.settings().clone();
-                settings.edits.retain(|edit| edit.file != file);
+                settings.unchecked().edits.retain(|edit| edit.file != file);
                 if let Some(text) = text {
                     let text = glsl::decode(&file, text.as_bytes())?;
-                    settings.path = Path::Faithful;
-                    settings.edits.push(glsl::Edit { file, text });
+                    settings.unchecked().path = Path::Faithful;
+                    settings.unchecked().edits.push(Edit { file, text });
                 }
                 self.apply(&settings)?;
             }
@@ -83,7 +84,7 @@ impl Playback {
             Command::Demo(by) => self.go_among_demos(by)?,
             Command::Show(scene) => self.go_to(&self.settings().for_scene(scene))?,
             Command::Open(request) => {
-                let settings = request.check_aloud(&host.read, host.log)?;
+                let settings = host.check(&request)?;
                 let is_same = settings.scene.id() == self.settings().scene.id();
                 self.go_to(&settings)?;
                 if is_same {
@@ -112,12 +113,14 @@ impl Playback {
                 settings.set_control(index, &text, &host.read)?;
                 // Only the faithful shaders can have been edited.
                 if settings.path == Path::Fast {
-                    settings.edits.clear();
+                    settings.unchecked().edits.clear();
                 }
                 self.apply(&settings)?;
             }
             Command::Reload => {
-                self.apply(&self.settings().reloaded(&host.read)?)?;
+                // Parameters that are still there keep their values.
+                let scene = (host.find)(&self.settings().request(), &host.read)?;
+                self.apply(&self.settings().for_scene(&scene))?;
                 // It may have other uniforms now.
                 self.chosen = None;
                 (host.log)(&format!("reloaded {}", self.settings().scene.demo));

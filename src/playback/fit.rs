@@ -2,8 +2,9 @@
 
 use std::str::FromStr;
 
+use glsl::Profile;
+
 use super::Options;
-use crate::glsl::Profile;
 use crate::picture::MAX_PIXELS;
 use crate::{Gpu, Settings, Size};
 
@@ -59,7 +60,8 @@ pub fn fitted(
         f64::from(gpu.capabilities().max_texture_size.min(emulated)) / f64::from(size.longest());
     let by_memory = 0.999 * (MAX_PIXELS as f64 / size.area() as f64).sqrt();
     let mut fitted = settings.clone();
-    (fitted.size, fitted.scale) = (size, (wanted * render_scale).min(by_side).min(by_memory));
+    fitted.unchecked().size = size;
+    fitted.unchecked().scale = (wanted * render_scale).min(by_side).min(by_memory);
     let magnification = wanted / fitted.scale;
     (fitted, magnification)
 }

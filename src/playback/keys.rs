@@ -22,13 +22,14 @@ pub const KEYS: [(&str, &str); 16] = [
     ("Esc", "close a menu, or quit"),
 ];
 /// Where in [`KEYS`] those start that a page leaves to the browser.
-#[cfg(target_arch = "wasm32")]
 pub const WINDOW_KEYS: usize = 10;
 
 /// Its code in JavaScript. With it held, a key is a command even if the shader reads the keyboard.
 pub const CONTROL: u8 = 17;
 
+/// The keys that a viewer knows, each under the name that is on it.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[allow(missing_docs)]
 pub enum Key {
     Escape,
     Tab,
@@ -77,18 +78,27 @@ impl Key {
 /// What a key or the panel asks for.
 #[derive(Clone)]
 pub enum Action {
+    /// Something that every host does alike.
     Play(Command),
+    /// Ends the program.
     Quit,
+    /// Shows or hides the controls.
     TogglePanel,
+    /// Fills the monitor, or stops doing so.
     FullScreen,
+    /// Saves the picture.
     Save,
+    /// Prints the command that draws the picture again.
     Print,
+    /// Opens or closes the list of keys.
     ToggleHelp,
+    /// Opens or closes the scene's shaders.
     ToggleListing,
     /// The host has the recorded pictures.
     ToggleWipe,
 }
 
+/// What a key does, if anything.
 pub fn action(key: Key) -> Option<Action> {
     Some(Action::Play(match key {
         Key::Escape => return Some(Action::Quit),

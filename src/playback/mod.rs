@@ -6,20 +6,21 @@
 mod command;
 mod fit;
 mod governor;
-pub(crate) mod keys;
+mod host;
+pub mod keys;
 mod pace;
 mod scenes;
 mod wipe;
 
 pub use self::command::Command;
 pub use self::fit::{RenderScale, Viewport};
+
 use self::governor::Governor;
+pub use self::host::Host;
 use self::pace::Pace;
 use self::wipe::Wipe;
 use crate::compare::Case;
-use crate::gl::{Blit, Draw, Sampling, ScreenFormat};
-use crate::glsl::{Filter, Floats};
-use crate::parameter::no_files;
+use crate::gl::{Blit, Compiler, Draw, Filter, Sampling, ScreenFormat};
 use crate::settings::STEPS_PER_SECOND;
 use crate::{Button, Gpu, Picture, Player, PointerEvent, Request, Result, Settings, Size};
 
@@ -56,22 +57,6 @@ impl Options {
     pub fn parse_tour(text: &str) -> Result<f64, &'static str> {
         let seconds = text.parse().ok().filter(|seconds| (0.1..=1e6).contains(seconds));
         seconds.ok_or("write the seconds for each scene, from 0.1 to 1000000")
-    }
-}
-
-/// What a host lends a [`Playback`].
-#[derive(Clone, Copy)]
-pub struct Host {
-    /// Reads a file that a parameter or the playlist names.
-    pub read: fn(&str) -> std::io::Result<Vec<u8>>,
-    /// Takes a remark for the user, such as that a scene was skipped.
-    pub log: fn(&str),
-}
-
-impl Default for Host {
-    /// It has no files, and keeps no log.
-    fn default() -> Self {
-        Self { read: no_files, log: |_| {} }
     }
 }
 
@@ -124,7 +109,7 @@ impl Playback {
         };
         let playback = Self {
             player,
-            blit: Blit::new(&gpu.with_floats(Floats::High))?,
+            blit: Blit::new(gpu, &Compiler::HIGH)?,
             screen: ScreenFormat::of(gpu),
             gpu: gpu.clone(),
             host,

@@ -88,9 +88,7 @@ pub fn first_good<T>(
     for stop in stops {
         let (name, settings) = match stop {
             Stop::Scene(scene) => (scene.id(), Ok(here.for_scene(scene))),
-            Stop::Listed(request) => {
-                (request.demo.clone(), request.check_aloud(&host.read, host.log))
-            }
+            Stop::Listed(request) => (request.demo.clone(), host.check(request)),
         };
         match settings.and_then(|settings| build(&settings)) {
             Ok(built) => return Ok(Some(built)),

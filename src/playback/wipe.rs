@@ -2,8 +2,7 @@
 
 use super::Viewport;
 use crate::compare::{Case, Tolerance, cases, measure};
-use crate::gl::{Blit, Draw, LoadOp, Part, Sampling, Texture};
-use crate::glsl::Filter;
+use crate::gl::{Blit, Draw, Filter, LoadOp, Part, Sampling, Texture};
 use crate::{Gpu, Grid, Picture, Request, Result, Settings, Size, picture, render};
 
 const SEAM_COLOUR: [u8; 4] = [255, 0, 255, 255];

@@ -1,10 +1,10 @@
 //! All that a panel or a keyboard can change: the scene's parameters, and how it is drawn.
 
+use glsl::Profile;
 use strum::{VariantArray, VariantNames};
 
 use super::{Change, Kind, Parameter, Path, Precision, ReadFile, Settings, Value};
 use crate::Result;
-use crate::glsl::Profile;
 
 static PATH: Parameter = Parameter::new(
     "path",
@@ -50,10 +50,12 @@ impl Settings {
     /// Changes the control at `index` of [`Self::controls`], checking `text` as `--set` does.
     pub fn set_control(&mut self, index: usize, text: &str, read: ReadFile) -> Result<()> {
         match index.checked_sub(self.scene.parameters.len()) {
-            None => self.values.set(index, text, read)?,
-            Some(0) => self.path = variant(&PATH, text)?,
-            Some(1) => self.precision = variant(&PRECISION, text)?,
-            Some(_) => self.emulate = (text != OFF).then(|| variant(&EMULATE, text)).transpose()?,
+            None => self.0.values.set(index, text, read)?,
+            Some(0) => self.0.path = variant(&PATH, text)?,
+            Some(1) => self.0.precision = variant(&PRECISION, text)?,
+            Some(_) => {
+                self.0.emulate = (text != OFF).then(|| variant(&EMULATE, text)).transpose()?
+            }
         }
         Ok(())
     }

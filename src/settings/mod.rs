@@ -1,32 +1,53 @@
 //! From what a user asked for to what a demo is built from.
 
 mod controls;
-mod query;
 mod request;
 
-use std::ops::RangeInclusive;
+use std::ops::{Deref, RangeInclusive};
 
-pub use self::request::Request;
-#[cfg(not(target_arch = "wasm32"))]
-pub(crate) use self::request::named;
-use crate::demos::{self, Scene, Setup, ShaderFile, ShaderRequest};
+use glsl::Profile;
+
+pub use self::request::{Request, SceneOptions, named};
+use crate::demos::{self, Scene, Setup};
 pub use crate::demos::{Path, Precision};
-use crate::error::within;
-use crate::glsl::{Edit, Floats, Profile};
-pub use crate::parameter::{Change, FileKind, Kind, Numbers, Parameter, Pattern, ReadFile, Value};
-use crate::parameter::{Values, no_files};
+pub use crate::error::within;
+use crate::gl::{Compiler, Edit};
+use crate::parameter::no_files;
+pub use crate::parameter::{
+    Change, FileKind, Kind, Numbers, Parameter, Pattern, ReadFile, Value, Values,
+};
 use crate::{Error, Result, Size, picture};
 
 /// Animations take this many steps a second.
 pub const STEPS_PER_SECOND: f64 = 60.0;
 const SCALES: RangeInclusive<f64> = 0.05..=16.0;
+const FRAMES: RangeInclusive<u32> = 1..=u32::MAX;
 const RATES: RangeInclusive<f64> = 0.01..=10_000.0;
 /// About eleven days. A 32-bit float cannot tell one frame from the next long before that.
 const TIMES: RangeInclusive<f64> = -1e6..=1e6;
 
 /// A checked [`Request`], with its defaults filled in and its files read.
+///
+/// Its fields can be read, but changed only by methods that check the change:
+///
+/// ```compile_fail,E0594
+/// let mut settings = retro_gles::Request::new("life").check().unwrap();
+/// settings.scale = -1.0;
+/// ```
 #[derive(Clone)]
-pub struct Settings {
+pub struct Settings(Checked);
+
+impl Deref for Settings {
+    type Target = Checked;
+
+    fn deref(&self) -> &Checked {
+        &self.0
+    }
+}
+
+/// What [`Settings`] hold.
+#[derive(Clone)]
+pub struct Checked {
     /// What to draw.
     pub scene: Scene,
     /// In points.
@@ -48,7 +69,8 @@ pub struct Settings {
     /// The GPU whose arithmetic shaders imitate.
     pub emulate: Option<Profile>,
     random: Option<Vec<f64>>,
-    pub(crate) values: Values,
+    /// Of the scene's parameters.
+    pub values: Values,
     /// What a reader has made of the scene's faithful shaders.
     pub(crate) edits: Vec<Edit>,
 }
@@ -61,59 +83,24 @@ impl Request {
 
     /// Checks everything that does not depend on the GPU. `read` supplies any file that is named.
     pub fn check_with(&self, read: ReadFile) -> Result<Settings> {
-        self.check_for(&self.scene(read)?, read)
+        self.check_for(self.demo_scene()?, read)
     }
 
-    /// The same, and tells `log` which of a shader's inputs get nothing.
-    pub(crate) fn check_aloud(&self, read: ReadFile, log: fn(&str)) -> Result<Settings> {
-        let settings = self.check_with(read)?;
-        if let Some(file) = &settings.scene.shader {
-            let remarks = file.remarks(&settings.values, &|name| self.set.contains_key(name));
-            remarks.iter().for_each(|remark| log(remark));
+    /// The scene of one of the six demos that it names.
+    pub fn demo_scene(&self) -> Result<&'static Scene> {
+        let (name, scene) = (&self.demo, demos::find(&self.demo, self.scene.as_deref())?);
+        if let Some((option, _)) = self.extras.iter().next() {
+            let why = format!("--{option} is for files; for one of that name write ./{name}");
+            return Err(Error::Input(format!("{name} is a demo: {why}")));
         }
-        Ok(settings)
-    }
-
-    /// The scene that it names: a demo's, or else that of a shader file.
-    fn scene(&self, read: ReadFile) -> Result<Scene> {
-        let name = &self.demo;
-        if demos::scenes().iter().any(|scene| scene.demo == *name) {
-            if self.dialect.is_some() || self.vertex.is_some() || self.media.is_some() {
-                let why = format!(
-                    "--dialect, --vertex and --media are for files; for one of that name write ./{name}"
-                );
-                return Err(Error::Input(format!("{name} is a demo: {why}")));
-            }
-            return demos::find(name, self.scene.as_deref()).cloned();
-        }
-        let unreadable = |cause| {
-            Error::Input(format!(
-                "{}. Nor is it a shader file that can be read: {cause}",
-                demos::no_demo(name)
-            ))
-        };
-        let request = self.shader_request();
-        let request = ShaderRequest { scene: request.scene.or(Some("1")), ..request };
-        ShaderFile::open(&request, read, unreadable)?[0].scene()
-    }
-
-    /// What it says of a shader file.
-    pub(crate) fn shader_request(&self) -> ShaderRequest<'_> {
-        let (scene, vertex) = (self.scene.as_deref(), self.vertex.as_deref());
-        ShaderRequest {
-            name: &self.demo,
-            scene,
-            vertex,
-            dialect: self.dialect,
-            media: self.media.as_deref(),
-        }
+        Ok(scene)
     }
 
     /// As [`Self::check_with`], where the scene has been found.
-    pub(crate) fn check_for(&self, scene: &Scene, read: ReadFile) -> Result<Settings> {
+    pub fn check_for(&self, scene: &Scene, read: ReadFile) -> Result<Settings> {
         let mut settings = self.with_defaults_of(scene);
         within("scale", settings.scale, SCALES)?;
-        within("frames", settings.frames, 1..=u32::MAX)?;
+        within("frames", settings.frames, FRAMES)?;
         within("time", settings.time, TIMES)?;
         settings.check_size()?;
         settings.check_random()?;
@@ -124,7 +111,7 @@ impl Request {
     }
 
     fn with_defaults_of(&self, scene: &Scene) -> Settings {
-        Settings {
+        Settings(Checked {
             scene: scene.clone(),
             size: self.size.unwrap_or(scene.size),
             scale: self.scale.unwrap_or(1.0),
@@ -138,7 +125,7 @@ impl Request {
             random: self.random.clone(),
             values: Values::default().carried_to(&scene.parameters),
             edits: Vec::new(),
-        }
+        })
     }
 }
 
@@ -151,7 +138,7 @@ impl Settings {
     /// The same settings for another scene, as far as they apply to it.
     pub fn for_scene(&self, scene: &Scene) -> Self {
         let same_demo = scene.demo == self.scene.demo;
-        Self {
+        Self(Checked {
             scene: scene.clone(),
             time: if same_demo { self.time } else { scene.time },
             random: self
@@ -160,14 +147,13 @@ impl Settings {
                 .filter(|draws| same_demo && draws.len() == scene.random_draws),
             values: self.values.carried_to(&scene.parameters),
             edits: Vec::new(),
-            ..self.clone()
-        }
+            ..self.0.clone()
+        })
     }
 
     /// The shortest request that gives these settings.
     pub fn request(&self) -> Request {
         let changed = self.parameters().filter(|(parameter, value)| parameter.default != **value);
-        let source = self.scene.shader.as_ref().map(|file| file.request()).unwrap_or_default();
         Request {
             demo: self.scene.demo.clone(),
             scene: Some(self.scene.name.clone()),
@@ -183,23 +169,15 @@ impl Settings {
             path: self.path,
             precision: self.precision,
             emulate: self.emulate,
-            dialect: source.dialect,
-            vertex: source.vertex.map(String::from),
-            media: source.media.map(String::from),
+            extras: self.scene.source.as_ref().map_or_default(|source| source.extras()),
         }
     }
 
-    /// The same settings, for what a shader's files hold now. Uniforms that are still there keep
-    /// their values.
-    pub fn reloaded(&self, read: ReadFile) -> Result<Self> {
-        Ok(self.for_scene(&self.request().scene(read)?))
-    }
-
     /// What the scene's demo is built from.
-    pub(crate) fn setup(&self) -> Setup {
-        let Self { size, scale, time, fps, path, precision, .. } = *self;
+    pub fn setup(&self) -> Setup {
+        let Checked { size, scale, time, fps, path, precision, .. } = self.0;
         let (draws, values) = (self.draws(), self.values.clone());
-        Setup { size, scale, time, fps, path, precision, draws, values }
+        Setup { size, scale, time, fps, path, precision, compiler: self.compiler(), draws, values }
     }
 
     /// The picture's size.
@@ -208,7 +186,7 @@ impl Settings {
     }
 
     /// The time of the frame with this index, from 0.
-    pub(crate) fn time_of(&self, index: u32) -> f64 {
+    pub fn time_of(&self, index: u32) -> f64 {
         self.time + f64::from(index) / self.fps
     }
 
@@ -225,7 +203,22 @@ impl Settings {
 
     /// The same settings, with frame k at `time` + k / `fps` seconds.
     pub fn with_fps(self, fps: f64) -> Result<Self> {
-        Ok(Self { fps: within("fps", fps, RATES)?, ..self })
+        Ok(Self(Checked { fps: within("fps", fps, RATES)?, ..self.0 }))
+    }
+
+    /// The same settings, for a still that takes this many frames.
+    pub fn with_frames(self, frames: u32) -> Result<Self> {
+        Ok(Self(Checked { frames: within("frames", frames, FRAMES)?, ..self.0 }))
+    }
+
+    /// The same settings, drawn in another way.
+    pub fn drawn_with(self, path: Path, precision: Precision, emulate: Option<Profile>) -> Self {
+        Self(Checked { path, precision, emulate, ..self.0 })
+    }
+
+    /// For a change that the caller has made sure of.
+    pub(crate) fn unchecked(&mut self) -> &mut Checked {
+        &mut self.0
     }
 
     /// Whether the seed makes a difference to the picture.
@@ -261,8 +254,10 @@ impl Settings {
         self.random.clone().unwrap_or_else(seeded)
     }
 
-    pub(crate) fn floats(&self) -> Floats {
-        self.precision.floats(self.path, self.emulate.is_some())
+    /// What makes the scene's programs.
+    pub fn compiler(&self) -> Compiler {
+        let floats = self.precision.floats(self.path, self.emulate.is_some());
+        Compiler { floats, edits: self.edits.clone() }
     }
 
     /// What it costs to go from these settings to `next` while the scene runs.
@@ -273,7 +268,7 @@ impl Settings {
             return Change::Restarts;
         }
         let how = |of: &Self| (of.path, of.precision, of.emulate, of.size, of.pixels());
-        let same_shaders = how(self) == how(next) && self.scene.shader == next.scene.shader;
+        let same_shaders = how(self) == how(next) && self.scene.has_source_of(&next.scene);
         let least = if same_shaders { Change::Live } else { Change::Recompiles };
         next.values
             .changed_from(&self.values)

@@ -3,24 +3,24 @@
 use std::collections::BTreeMap;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+use glsl::Profile;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use strum::VariantNames;
 
 use crate::Size;
-use crate::demos::{Path, Precision};
-use crate::glsl::{Dialect, Profile};
+use crate::demos::{Extras, Path, Precision};
 
 /// The options of `retro-gles run`, as data. Whatever is left out takes its default.
 // Each is declared here alone. The command line, its help, JSON and a URL all follow from this.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, clap::Args)]
-#[serde(default, deny_unknown_fields)]
+#[serde(default)]
 #[command(about = None, long_about = None)]
 pub struct Request {
-    /// A demo's name, or else that of a shader file
+    /// A demo's name, or else that of a file that the program reads a scene from
     #[arg(skip)]
     pub demo: String,
-    /// Which scene of the demo; in a Lua file or an export, which shader, from 1
+    /// Which scene of the demo
     #[arg(long, value_name = "NAME")]
     pub scene: Option<String>,
     /// The size in points
@@ -53,16 +53,10 @@ pub struct Request {
     /// Round shaders' results as this GPU would
     #[arg(long, value_name = "PROFILE", value_parser = named::<Profile>())]
     pub emulate: Option<Profile>,
-    /// The host that a shader file was written for (default: told from its source)
-    #[arg(long, value_parser = named::<Dialect>())]
-    pub dialect: Option<Dialect>,
-    /// The vertex shader that goes with a shader file
-    #[arg(long, value_name = "FILE")]
-    pub vertex: Option<String>,
-    /// The folder that holds the pictures of a Shadertoy export
-    #[arg(long, value_name = "DIR")]
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub media: Option<String>,
+    /// What a program that reads scenes from files needs to know besides
+    #[arg(skip)]
+    #[serde(flatten)]
+    pub extras: Extras,
 }
 
 impl Request {
@@ -92,14 +86,15 @@ impl Request {
         }
         let defaults = Self::default().fields();
         let changed = self.fields().into_iter().filter(|(name, value)| {
-            !["demo", "set"].contains(&&**name) && defaults.get(name) != Some(value)
+            !["demo", "set"].contains(&&**name)
+                && defaults.get(name).unwrap_or(&Value::Null) != value
         });
         let set = self.set.iter().map(|(name, value)| ("set".into(), format!("{name}={value}")));
         changed.map(|(name, value)| (name, text(&value))).chain(set).collect()
     }
 
     /// Each field by name, in the order of their declaration.
-    pub(super) fn fields(&self) -> Map<String, Value> {
+    pub fn fields(&self) -> Map<String, Value> {
         match serde_json::to_value(self) {
             Ok(Value::Object(fields)) => fields,
             _ => unreachable!("a struct with text keys makes an object"),
@@ -116,8 +111,33 @@ impl Request {
     }
 }
 
+/// The options that say what to draw, for a command line.
+#[derive(Clone, clap::Args)]
+#[command(about = None, long_about = None)]
+pub struct SceneOptions {
+    /// All but the parameters, as a request with no demo.
+    #[command(flatten)]
+    pub given: Request,
+    /// Set a parameter, which `retro-gles list` shows
+    #[arg(long, value_name = "NAME=VALUE", value_parser = assignment)]
+    set: Vec<(String, String)>,
+}
+
+fn assignment(text: &str) -> Result<(String, String), &'static str> {
+    let (name, value) = text.split_once('=').ok_or("write NAME=VALUE")?;
+    Ok((name.into(), value.into()))
+}
+
+impl SceneOptions {
+    /// What they ask of `demo`.
+    pub fn request(&self, demo: &str, path: Path) -> Request {
+        let set = self.set.iter().cloned().collect();
+        Request { demo: demo.into(), path, set, ..self.given.clone() }
+    }
+}
+
 /// Parses one of an enum's names, and lists them in the help.
-pub(crate) fn named<T>() -> impl TypedValueParser<Value = T>
+pub fn named<T>() -> impl TypedValueParser<Value = T>
 where
     T: VariantNames + std::str::FromStr<Err = strum::ParseError> + Clone + Send + Sync + 'static,
 {

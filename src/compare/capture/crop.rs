@@ -7,8 +7,7 @@ use image::imageops::crop_imm;
 use serde::{Deserialize, Serialize};
 
 use super::{LEAST_SIDE, find};
-use crate::picture::difference;
-use crate::picture::size_of;
+use crate::picture::{difference, size_of};
 use crate::{Error, Gpu, Picture, Player, Result, Settings, Size, render};
 
 /// Channels this close count as one colour, so that a JPEG's page still has one.

@@ -16,7 +16,7 @@ pub fn moment(gpu: &Gpu, settings: &mut Settings, canvas: &Picture, frames: u32)
     let is_cellular = Player::new(gpu, settings)?.state()?.is_some();
     let mut sketch = settings.clone();
     if !is_cellular {
-        sketch.scale = settings.scale.min(SKETCH / f64::from(settings.size.longest()));
+        sketch.unchecked().scale = settings.scale.min(SKETCH / f64::from(settings.size.longest()));
     }
     let (mut player, wanted) = (Player::new(gpu, &sketch)?, fitted(canvas, &sketch));
     let mut best = (u64::MAX, 1);
@@ -27,7 +27,7 @@ pub fn moment(gpu: &Gpu, settings: &mut Settings, canvas: &Picture, frames: u32)
             break;
         }
     }
-    settings.frames = best.1;
+    settings.unchecked().frames = best.1;
     if is_cellular {
         return Ok(format!("found at frame {}", settings.frames));
     }
@@ -37,8 +37,8 @@ pub fn moment(gpu: &Gpu, settings: &mut Settings, canvas: &Picture, frames: u32)
     let mut least = difference(&render(gpu, settings)?, &wanted, u64::MAX);
     let mut improves = |settings: &mut Settings, frames: i32, seconds: f64| -> Result<bool> {
         let mut moved = settings.clone();
-        (moved.frames, moved.time) =
-            (moved.frames.saturating_add_signed(frames).max(1), moved.time + seconds);
+        moved.unchecked().frames = moved.frames.saturating_add_signed(frames).max(1);
+        moved.unchecked().time += seconds;
         let found = difference(&render(gpu, &moved)?, &wanted, least);
         let is_better = found < least;
         if is_better {

@@ -18,8 +18,7 @@ use super::metric::EDGE_CONTRAST;
 use super::trial::tolerance_on;
 use super::{Case, Fault, Status, Trial, measure};
 use crate::parameter::no_files;
-use crate::picture::difference;
-use crate::picture::{self, size_of};
+use crate::picture::{self, difference, size_of};
 use crate::{Error, Gpu, Picture, Result, Settings, render};
 
 /// A canvas with a shorter side shows too little to tell one picture from another.

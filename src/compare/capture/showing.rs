@@ -54,14 +54,14 @@ impl Scaling {
 pub fn scales(asked: &Settings, shown: Size, size_is_known: bool) -> Vec<Settings> {
     let mut asked = asked.clone();
     if !size_is_known {
-        asked.size = shown.scaled(1.0 / asked.scale);
+        asked.unchecked().size = shown.scaled(1.0 / asked.scale);
     }
     // On a retina screen a canvas is either drawn sharp, or drawn at scale 1 and stretched.
     let sharp = whole_factor(asked.size, shown).map(f64::from);
     let mut ways: Vec<Settings> = Vec::new();
     for scale in [asked.scale].into_iter().chain(sharp).chain([1.0]) {
         if ways.iter().all(|way| way.scale != scale) {
-            asked.scale = scale;
+            asked.unchecked().scale = scale;
             ways.push(asked.clone());
         }
     }

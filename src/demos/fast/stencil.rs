@@ -2,7 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use crate::gl::{Draw, Gpu, LoadOp, Mesh, Part, Program, ProgramDescriptor, Surface, Uniform};
+use crate::gl::{
+    Compiler, Draw, Gpu, LoadOp, Mesh, Part, Program, ProgramDescriptor, Surface, Uniform,
+};
 use crate::{Result, Size};
 
 /// ES 2.0 promises eight varying vectors, and each holds two coordinate pairs.
@@ -26,17 +28,19 @@ impl Stencil {
     /// Covers the whole torus.
     pub fn new(
         gpu: &Gpu,
+        compiler: &Compiler,
         descriptor: ProgramDescriptor,
         torus: Size,
         taps: &[Tap],
     ) -> Result<Self> {
-        let whole = Self::over(gpu, descriptor, torus, taps, |_, _| true)?;
+        let whole = Self::over(gpu, compiler, descriptor, torus, taps, |_, _| true)?;
         Ok(Self { load: LoadOp::DontCare, ..whole })
     }
 
     /// Covers those rectangles between the cuts whose first texel is `wanted`, and keeps the rest.
     pub fn over(
         gpu: &Gpu,
+        compiler: &Compiler,
         descriptor: ProgramDescriptor,
         torus: Size,
         taps: &[Tap],
@@ -60,7 +64,7 @@ impl Stencil {
         let descriptor =
             descriptor.define("TAPS", list.collect::<String>()).constant("torus", torus);
         Ok(Self {
-            program: Program::new(gpu, &descriptor.cost(taps.len() as u32))?,
+            program: Program::new(gpu, compiler, &descriptor.cost(taps.len() as u32))?,
             mesh: Mesh::rectangles(gpu, &rectangles)?,
             load: LoadOp::Load,
         })

@@ -54,7 +54,7 @@ impl Diagram {
         let (size, radius) = (setup.pixels(), setup.values.number(&RAD1) as i32);
         let stage = |walls| mesh(gpu, size, &layout(size, |at| channels(at, walls, radius, coeff)));
         let stages = (0..STAGES as i32).map(stage).collect::<Result<_>>()?;
-        Ok(Box::new(Self { program: Program::new(gpu, &descriptor)?, stages }))
+        Ok(Box::new(Self { program: Program::new(gpu, &setup.compiler, &descriptor)?, stages }))
     }
 }
 

@@ -28,7 +28,7 @@ pub struct Faithful {
 impl Faithful {
     pub fn new(gpu: &Gpu, setup: &Setup, world: &World) -> Result<Self> {
         let why = "its greens round wrongly; use --path fast";
-        require_wide_floats(gpu, "the faithful labyrinth", why)?;
+        require_wide_floats(gpu, &setup.compiler, "the faithful labyrinth", why)?;
         let mut descriptor = ProgramDescriptor::new("labyrinth/canvas.vert", world.plan.shader);
         for (name, slider) in [("RAD1", RAD1), ("RAD2", RAD2), ("COEFF", COEFF)] {
             if world.plan.parameters.contains(&slider) {
@@ -53,12 +53,12 @@ impl Faithful {
         let room = gpu.capabilities().max_texture_size / world.size().longest();
         let canvas = world.size().map(|cells| cells * world.plan.cell.min(room));
         let mut faithful = Self {
-            program: Program::new(gpu, &descriptor)?,
+            program: Program::new(gpu, &setup.compiler, &descriptor)?,
             rectangle: Mesh::rectangle(gpu)?,
             given: Texture::new(gpu, &given)?,
             canvas: PingPong::new(gpu, &Grid::filled(canvas, [0; 4]))?,
             is_drawn: false,
-            blit: Blit::new(gpu)?,
+            blit: Blit::new(gpu, &setup.compiler)?,
             cells: Target::new(gpu, world.size())?,
         };
         faithful.restore(&world.start_state());

@@ -92,7 +92,7 @@ impl Labyrinth {
         let world = World::new(gpu, setup, plan)?;
         let cells: Box<dyn Cells> = match setup.path {
             Path::Faithful => Box::new(faithful::Faithful::new(gpu, setup, &world)?),
-            Path::Fast => Box::new(fast::Fast::new(gpu, &world)?),
+            Path::Fast => Box::new(fast::Fast::new(gpu, &setup.compiler, &world)?),
         };
         Ok(Box::new(Self { world, cells }))
     }

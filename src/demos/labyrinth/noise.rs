@@ -2,7 +2,7 @@
 
 use super::NOISE;
 use crate::demos::{NoiseSource, Setup, require_wide_floats};
-use crate::gl::{Gpu, ProgramDescriptor, Target};
+use crate::gl::{Compiler, Gpu, ProgramDescriptor, Target};
 use crate::parameter::Value;
 use crate::{Grid, Result, Size, Texels, picture};
 
@@ -16,7 +16,7 @@ pub fn field(gpu: &Gpu, setup: &Setup, cells: Size) -> Result<Grid<u32>> {
         return Ok(Grid::from_fn(cells, |x, y| *tile.wrapped(x.into(), y.into())));
     }
     if setup.values.choice(&NOISE) == Some(NoiseSource::Shader) {
-        return drawn(gpu, cells);
+        return drawn(gpu, &setup.compiler, cells);
     }
     let recorded = decode(&picture::to_texels(&picture::decode("the recorded noise", RECORDED)?));
     let Size { width, height } = recorded.size();
@@ -41,9 +41,14 @@ fn hash(x: u32, y: u32) -> u32 {
     ((random - 0.5) * ONE) as u32
 }
 
-fn drawn(gpu: &Gpu, cells: Size) -> Result<Grid<u32>> {
-    require_wide_floats(gpu, "noise=shader", "its hash comes out as zeros; use noise=host")?;
+fn drawn(gpu: &Gpu, compiler: &Compiler, cells: Size) -> Result<Grid<u32>> {
+    require_wide_floats(
+        gpu,
+        compiler,
+        "noise=shader",
+        "its hash comes out as zeros; use noise=host",
+    )?;
     let descriptor =
         ProgramDescriptor::cover("labyrinth/fast/noise.frag").constant("cellCount", cells);
-    Ok(decode(&Target::drawn(gpu, cells, &descriptor, &[])?.read()?))
+    Ok(decode(&Target::drawn(gpu, compiler, cells, &descriptor, &[])?.read()?))
 }

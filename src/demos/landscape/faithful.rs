@@ -2,7 +2,7 @@
 
 use super::{Octaves, Subject, lattice};
 use crate::demos::{Demo, Frame, NoiseSource, require_wide_floats};
-use crate::gl::{Gpu, Mesh, Program, ProgramDescriptor, Surface, Texture};
+use crate::gl::{Compiler, Gpu, Mesh, Program, ProgramDescriptor, Surface, Texture};
 use crate::{Result, Size};
 
 pub fn files(subject: Subject) -> &'static [&'static str; 1] {
@@ -25,13 +25,14 @@ pub struct Faithful {
 impl Faithful {
     pub fn build(
         gpu: &Gpu,
+        compiler: &Compiler,
         pixels: Size,
         subject: Subject,
         noise: NoiseSource,
     ) -> Result<Box<dyn Demo>> {
         if subject != Subject::Noise {
             let why = "its distances overflow; use --path fast";
-            require_wide_floats(gpu, "the faithful landscape", why)?;
+            require_wide_floats(gpu, compiler, "the faithful landscape", why)?;
         }
         let lattice = || lattice::texture(gpu, |hash, _| [hash, 0]);
         let lattice = subject.needs_lattice(noise).then(lattice).transpose()?;
@@ -46,7 +47,7 @@ impl Faithful {
         if subject == Subject::Ground(Octaves::Nine) {
             descriptor = descriptor.constant("octaveCount", 9.0);
         }
-        let program = Program::new(gpu, &descriptor)?;
+        let program = Program::new(gpu, compiler, &descriptor)?;
         Ok(Box::new(Self { program, rectangle: Mesh::rectangle(gpu)?, lattice }))
     }
 }

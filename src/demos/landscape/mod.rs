@@ -82,14 +82,26 @@ fn terrain_tolerances() -> Tolerances {
 fn build(gpu: &Gpu, setup: &Setup, subject: Subject) -> Result<Box<dyn Demo>> {
     let noise = setup.values.choice(&NOISE).unwrap_or(NoiseSource::Host);
     if noise == NoiseSource::Shader {
-        require_wide_floats(gpu, "noise=shader", "its hash overflows; use noise=host")?;
+        require_wide_floats(
+            gpu,
+            &setup.compiler,
+            "noise=shader",
+            "its hash overflows; use noise=host",
+        )?;
     }
     if subject == Subject::Ground(Octaves::Nine) {
-        require_wide_floats(gpu, "fbm-octaves", "its finest octaves fall between them")?;
+        require_wide_floats(
+            gpu,
+            &setup.compiler,
+            "fbm-octaves",
+            "its finest octaves fall between them",
+        )?;
     }
     match setup.path {
-        Path::Faithful => faithful::Faithful::build(gpu, setup.pixels(), subject, noise),
-        Path::Fast => fast::Fast::build(gpu, setup.pixels(), subject, noise),
+        Path::Faithful => {
+            faithful::Faithful::build(gpu, &setup.compiler, setup.pixels(), subject, noise)
+        }
+        Path::Fast => fast::Fast::build(gpu, &setup.compiler, setup.pixels(), subject, noise),
     }
 }
 

@@ -1,9 +1,10 @@
 //! The original's way: a texel a cell, and two images that take turns as source and target.
 
+use glsl::Precision;
+
 use super::{Cells, Look, VFRACT, brush, rule};
 use crate::demos::Setup;
 use crate::gl::{Blit, Gpu, Mesh, PingPong, Program, ProgramDescriptor, Surface, Texture};
-use crate::glsl::Precision;
 use crate::{Result, Texels};
 
 pub const STEP: &str = "life/step.frag";
@@ -32,7 +33,7 @@ impl Faithful {
             .flag("LESSON", vfract != Precision::High)
             .define("VFRACT", vfract)
             // Half floats need no help to round as they do.
-            .flag("AS_HALF", vfract == Precision::Medium && gpu.has_wide_floats())
+            .flag("AS_HALF", vfract == Precision::Medium && setup.compiler.has_wide_floats(gpu))
             .flag("AS_FIXED", vfract == Precision::Low)
             .constant("gridSize", start.size())
             .uniforms(&["cells"])
@@ -43,13 +44,13 @@ impl Faithful {
                 .constant("background", colour(BACKGROUND))
                 .constant("settled", colour(SETTLED))
                 .uniforms(textures);
-            Program::new(gpu, &show).map(Display::Coloured)
+            Program::new(gpu, &setup.compiler, &show).map(Display::Coloured)
         };
         Ok(Self {
             cells: PingPong::new(gpu, start)?,
-            step: Program::new(gpu, &step)?,
+            step: Program::new(gpu, &setup.compiler, &step)?,
             display: match look {
-                Look::Raw => Display::Raw(Blit::new(gpu)?),
+                Look::Raw => Display::Raw(Blit::new(gpu, &setup.compiler)?),
                 Look::Fire => coloured(SHOW, &["cells"])?,
                 Look::Reveal => coloured(REVEAL, &["cells", "picture"])?,
             },

@@ -11,6 +11,8 @@ mod start;
 mod torus;
 mod view;
 
+use glsl::Precision;
+
 use self::faithful::{Faithful, REVEAL, SHOW, STEP};
 use self::reveal::PICTURE;
 use self::start::{DENSITY, START};
@@ -18,7 +20,6 @@ use self::view::{SMOOTH, View, ZOOM};
 use super::scene::Original;
 use super::{Demo, Frame, Path, Reaction, Scene, Setup, check_state_size};
 use crate::gl::{Gpu, Surface, Target, Texture};
-use crate::glsl::Precision;
 use crate::parameter::{Change, Kind, Parameter, Value};
 use crate::pointer::Gesture;
 use crate::tolerance::{Tolerance, Tolerances};
@@ -113,7 +114,9 @@ impl Life {
             size: start.size(),
             // The packed cells have no `vfract` to get wrong.
             cells: match (setup.path, vfract) {
-                (Path::Fast, Precision::High) => Box::new(fast::Packed::new(gpu, &start, look)?),
+                (Path::Fast, Precision::High) => {
+                    Box::new(fast::Packed::new(gpu, &setup.compiler, &start, look)?)
+                }
                 _ => Box::new(Faithful::new(gpu, setup, &start, look)?),
             },
             picture: (look == Look::Reveal).then(|| reveal::picture(gpu, setup)).transpose()?,

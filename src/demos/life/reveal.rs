@@ -3,7 +3,7 @@
 use image::imageops::{self, FilterType};
 
 use crate::demos::{self, Frame, Path, Setup};
-use crate::gl::{Gpu, Target};
+use crate::gl::{Compiler, Gpu, Target};
 use crate::parameter::{Change, FileKind, Kind, Parameter, Value, Values};
 use crate::{Picture, Pointer, Result, Size, picture};
 
@@ -28,12 +28,12 @@ pub fn picture(gpu: &Gpu, setup: &Setup) -> Result<Target> {
 /// Always from the fast path, so that both of Life's paths uncover the same picture.
 fn first_frame(gpu: &Gpu, demo: &str, life: &Setup) -> Result<Target> {
     let scene = demos::find(demo, None)?;
-    let setup =
-        Setup { time: scene.time, path: Path::Fast, values: Values::default(), ..life.clone() };
+    let (path, values) = (Path::Fast, Values::default());
+    let compiler = Compiler::new(life.precision.floats(path, false));
+    let setup = Setup { time: scene.time, path, compiler, values, ..life.clone() };
     let target = Target::new(gpu, setup.pixels())?;
     let frame = Frame { index: 0, time: setup.time, pointer: Pointer::default() };
-    let floats = setup.precision.floats(setup.path, false);
-    scene.build(&gpu.with_floats(floats), &setup)?.draw(&frame, &target);
+    scene.build(gpu, &setup)?.draw(&frame, &target);
     Ok(target)
 }
 

@@ -5,7 +5,7 @@ use std::f32::consts::TAU;
 use glam::{Mat3, Vec3};
 
 use crate::demos::Frame;
-use crate::gl::{Draw, Gpu, LoadOp, Mesh, Program, ProgramDescriptor, Surface, Texture};
+use crate::gl::{Compiler, Draw, Gpu, LoadOp, Mesh, Program, ProgramDescriptor, Surface, Texture};
 use crate::{Result, Size};
 
 pub const SHADERS: [&str; 2] = ["life/torus.vert", "life/torus.frag"];
@@ -28,14 +28,14 @@ pub struct Torus {
 }
 
 impl Torus {
-    pub fn new(gpu: &Gpu, picture: Size) -> Result<Self> {
+    pub fn new(gpu: &Gpu, compiler: &Compiler, picture: Size) -> Result<Self> {
         let descriptor = ProgramDescriptor::new(SHADERS[0], SHADERS[1])
             .attributes(&["position", "normal", "onGrid"])
             .number("DISTANCE", DISTANCE)
             .number("REACH", RING + TUBE)
             .constant("lens", lens(picture))
             .uniforms(&["turn", "canvas"]);
-        Ok(Self { program: Program::new(gpu, &descriptor)?, mesh: mesh(gpu)? })
+        Ok(Self { program: Program::new(gpu, compiler, &descriptor)?, mesh: mesh(gpu)? })
     }
 
     pub fn draw(&self, frame: &Frame, canvas: &Texture, target: &Surface) {

@@ -48,11 +48,15 @@ impl View {
         let first = |side: f32| (0.5 * (side - side / zoom)).floor() / side;
         let [left, bottom] = setup.pixels().floats().map(first);
         let part = [left, bottom, 1.0 / zoom, 1.0 / zoom];
-        Ok(Self::Magnified { canvas: canvas(gpu, setup)?, blit: Blit::new(gpu)?, part })
+        Ok(Self::Magnified {
+            canvas: canvas(gpu, setup)?,
+            blit: Blit::new(gpu, &setup.compiler)?,
+            part,
+        })
     }
 
     pub fn torus(gpu: &Gpu, setup: &Setup) -> Result<Self> {
-        let torus = Torus::new(gpu, setup.pixels())?;
+        let torus = Torus::new(gpu, &setup.compiler, setup.pixels())?;
         Ok(Self::Torus { canvas: canvas(gpu, setup)?, torus })
     }
 

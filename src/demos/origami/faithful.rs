@@ -2,7 +2,7 @@
 
 use super::time_in_period;
 use crate::demos::{Demo, Frame};
-use crate::gl::{Gpu, Mesh, Program, ProgramDescriptor, Surface};
+use crate::gl::{Compiler, Gpu, Mesh, Program, ProgramDescriptor, Surface};
 use crate::{Result, Size};
 
 pub const SHADER: &str = "origami/origami.frag";
@@ -13,13 +13,13 @@ pub struct Faithful {
 }
 
 impl Faithful {
-    pub fn build(gpu: &Gpu, pixels: Size) -> Result<Box<dyn Demo>> {
+    pub fn build(gpu: &Gpu, compiler: &Compiler, pixels: Size) -> Result<Box<dyn Demo>> {
         let descriptor = ProgramDescriptor::new("common/centred.vert", SHADER)
             .constant("aspect", pixels.aspect())
             .constant("height", pixels.height as f32)
             .uniforms(&["time"])
             .cost(120);
-        let program = Program::new(gpu, &descriptor)?;
+        let program = Program::new(gpu, compiler, &descriptor)?;
         Ok(Box::new(Self { program, rectangle: Mesh::rectangle(gpu)? }))
     }
 }

@@ -18,8 +18,8 @@ const ORIGINAL: Original = Original {
 pub fn scenes() -> Vec<Scene> {
     let about = "Six sheets of paper turn, a quarter at a time";
     let scene = ORIGINAL.scene("origami", about, |gpu, setup| match setup.path {
-        Path::Faithful => faithful::Faithful::build(gpu, setup.pixels()),
-        Path::Fast => fast::Fast::build(gpu, setup.pixels()),
+        Path::Faithful => faithful::Faithful::build(gpu, &setup.compiler, setup.pixels()),
+        Path::Fast => fast::Fast::build(gpu, &setup.compiler, setup.pixels()),
     });
     vec![Scene { time: 1.0, ..scene.ported_in(&[faithful::SHADER]).animated(1) }]
 }

@@ -7,7 +7,7 @@ use super::sheet::{SIDE, Triangle, square};
 use super::{Pass, Sheet};
 use crate::Result;
 use crate::demos::Frame;
-use crate::gl::{Gpu, Mesh, Program, ProgramDescriptor, Surface};
+use crate::gl::{Compiler, Gpu, Mesh, Program, ProgramDescriptor, Surface};
 
 pub const SHADERS: [&str; 2] = ["perlin_mesh/mesh.vert", "perlin_mesh/mesh.frag"];
 
@@ -17,12 +17,12 @@ pub struct Faithful {
 }
 
 impl Faithful {
-    pub fn new(gpu: &Gpu, vertices: &[[f32; 3]]) -> Result<Self> {
+    pub fn new(gpu: &Gpu, compiler: &Compiler, vertices: &[[f32; 3]]) -> Result<Self> {
         let descriptor = ProgramDescriptor::new(SHADERS[0], SHADERS[1])
             .attributes(&["position"])
             .uniforms(&["angle", "camera"]);
         Ok(Self {
-            program: Program::new(gpu, &descriptor)?,
+            program: Program::new(gpu, compiler, &descriptor)?,
             mesh: Mesh::new(gpu, &[3], vertices.as_flattened(), triangles().as_flattened())?,
         })
     }

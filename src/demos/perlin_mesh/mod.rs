@@ -77,8 +77,10 @@ impl PerlinMesh {
     fn build(gpu: &Gpu, setup: &Setup) -> Result<Box<dyn Demo>> {
         let vertices = sheet::vertices(&setup.draws);
         let sheet: Box<dyn Sheet> = match setup.path {
-            Path::Faithful => Box::new(faithful::Faithful::new(gpu, &vertices)?),
-            Path::Fast => Box::new(fast::Fast::new(gpu, vertices, setup.pixels())?),
+            Path::Faithful => Box::new(faithful::Faithful::new(gpu, &setup.compiler, &vertices)?),
+            Path::Fast => {
+                Box::new(fast::Fast::new(gpu, &setup.compiler, vertices, setup.pixels())?)
+            }
         };
         let supersampler = || -> Result<_> {
             let resolve =
@@ -86,7 +88,7 @@ impl PerlinMesh {
             let samples = Target::new(gpu, setup.pixels())?;
             Ok(Supersampler {
                 samples: if sheet.needs_depth() { samples.with_depth()? } else { samples },
-                resolve: Program::new(gpu, &resolve)?,
+                resolve: Program::new(gpu, &setup.compiler, &resolve)?,
                 rectangle: Mesh::rectangle(gpu)?,
             })
         };

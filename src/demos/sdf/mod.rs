@@ -70,8 +70,10 @@ impl Sdf {
     fn build(gpu: &Gpu, setup: &Setup, shape: &str) -> Result<Box<dyn Demo>> {
         let (shape, colouring) = (shape.replace('-', "_"), setup.values.get(&COLORING).to_string());
         let program = match setup.path {
-            Path::Faithful => faithful::program(gpu, setup.pixels(), &shape, &colouring),
-            Path::Fast => fast::program(gpu, setup.pixels(), &shape, &colouring),
+            Path::Faithful => {
+                faithful::program(gpu, &setup.compiler, setup.pixels(), &shape, &colouring)
+            }
+            Path::Fast => fast::program(gpu, &setup.compiler, setup.pixels(), &shape, &colouring),
         }?;
         let rectangle = Mesh::rectangle(gpu)?;
         Ok(Box::new(Self { program, rectangle, offset: setup.values.number(&OFFSET) as f32 }))

@@ -1,49 +1,35 @@
-//! What a window and a bare screen both add to a playback: keys, the panel, saving, and reloading a
-//! user's shader. Its host supplies events, and swaps.
+//! What a window and a bare screen both add to a playback: keys, saving, and a program's
+//! [`Fittings`]. Its host supplies events, and swaps.
 
-cfg_select! {
-    feature = "panel" => {
-        mod panel;
-    }
-    _ => {
-        mod no_panel;
-        use no_panel as panel;
-    }
-}
 mod room;
 mod touch;
 
+use std::any::Any;
+use std::rc::Rc;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use self::panel::Panel;
 use self::room::picture_in;
-pub use self::room::with_room_for_panel;
+pub(super) use self::room::with_room_for_panel;
 use self::touch::Fingers;
 pub use self::touch::Phase;
-use super::files::{self, Output};
-use super::terminal::{say, warn};
-use super::watch::Watch;
-use super::watchdog::Watchdog;
+use super::fittings::{Fittings, Panel, Plain};
+use super::terminal::{print, warn};
 use crate::demos::Scene;
-pub use crate::playback::keys::Key;
-use crate::playback::keys::{self, Action, KEYS};
+use crate::playback::keys::{self, Action, KEYS, Key};
 use crate::playback::{self, Command, Playback, Viewport};
-use crate::{Error, Gpu, PointerEvent, Result, Settings, Size};
+use crate::{Error, Gpu, PointerEvent, Profile, Result, Settings, Size};
 
 /// An editor may save in several steps.
 const EDIT_SETTLES: Duration = Duration::from_millis(60);
 
 /// A window that has been asked to change its size has done so by then, or never will.
 const RESIZING_TAKES: Duration = Duration::from_secs(1);
+/// What a host says as it starts.
 pub const HELP: &str = "H shows the keys, and Esc quits";
 
-pub fn can_draw_panel(gpu: &Gpu) -> bool {
-    Panel::check(gpu).is_ok()
-}
-
 /// How a scene is shown in a window, or on a bare screen.
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub struct ShowOptions {
     /// What every host has.
     pub playback: playback::Options,
@@ -51,8 +37,15 @@ pub struct ShowOptions {
     pub fullscreen: bool,
     /// Whether the on-screen controls are hidden.
     pub panel_hidden: bool,
-    /// The longest that one frame may take, in place of the usual limit for a user's shader.
-    pub timeout: Option<Duration>,
+    /// What the program adds.
+    pub fittings: Rc<dyn Fittings>,
+}
+
+impl Default for ShowOptions {
+    fn default() -> Self {
+        let playback = playback::Options::default();
+        Self { playback, fullscreen: false, panel_hidden: false, fittings: Rc::new(Plain) }
+    }
 }
 
 /// What a host tells its viewer. Positions are in the viewport's pixels, from the top left.
@@ -62,26 +55,35 @@ pub enum Event {
     Key(Key),
     /// Any key went down or up, by its code in JavaScript. It comes before that key's [`Self::Key`].
     Held {
+        /// As in JavaScript: 65 for A.
         code: u8,
+        /// Whether it went down, or up.
         is_down: bool,
     },
+    /// The mouse did something.
     Pointer(PointerEvent),
+    /// A finger did.
     Touch {
+        /// Any number that is the same all through one touch.
         finger: u64,
+        /// What it did.
         phase: Phase,
+        /// Where.
         position: [f32; 2],
     },
+    /// The screen has another size or scale.
     Resized(Viewport),
-    /// A file of the user's shader was saved.
+    /// One of the scene's files was saved.
     Edited,
 }
 
 /// Makes the host send [`Event::Edited`]. It is called on another thread.
 pub type OnEdit = Arc<dyn Fn() + Send + Sync>;
 
+/// A playback with its keys, on a host's screen.
 pub struct Viewer {
     playback: Playback,
-    panel: Option<Panel>,
+    panel: Option<Box<dyn Panel>>,
     gpu: Gpu,
     options: ShowOptions,
     viewport: Viewport,
@@ -102,30 +104,36 @@ pub struct Viewer {
     frame_seconds: f64,
     /// What the last action had to say.
     notice: Option<String>,
-    /// When to read a user's shader again.
+    /// When to read the scene's files again.
     reload_at: Option<Instant>,
     on_edit: OnEdit,
-    /// The files that are watched for edits.
-    watch: (Vec<String>, Option<Watch>),
-    watchdog: Option<Watchdog>,
+    /// The files and the emulation that `supervisor` was made for.
+    supervised: Option<(Vec<String>, Option<Profile>)>,
+    supervisor: Option<Box<dyn Any>>,
 }
 
 /// What the panel shows.
-#[cfg_attr(not(feature = "panel"), allow(dead_code))]
 pub struct Status<'a> {
+    /// What is playing.
     pub playback: &'a Playback,
+    /// How long a frame takes to draw.
     pub frame_seconds: f64,
     /// Whether nothing has happened since the last redraw, but that a scene has played on.
     pub only_plays: bool,
     /// In points, where the panel has the right of the screen to itself.
     pub beside: Option<f32>,
+    /// Whether the user has hidden the controls.
     pub is_hidden: bool,
+    /// Whether the list of keys is open.
     pub shows_help: bool,
+    /// Whether the scene's shaders are.
     pub shows_listing: bool,
+    /// What the last action had to say.
     pub notice: Option<&'a str>,
 }
 
 impl Viewer {
+    /// Builds the scene. `on_edit` must wake the host, which then sends [`Event::Edited`].
     pub fn new(
         gpu: &Gpu,
         settings: &Settings,
@@ -134,16 +142,14 @@ impl Viewer {
         on_edit: OnEdit,
     ) -> Result<Self> {
         warn(&gpu.capabilities().identity);
-        let watchdog = Watchdog::new(gpu, settings, options.timeout);
-        let host = playback::Host { read: |name| files::read(name), log: |line| warn(line) };
-        let panel = Panel::new(gpu).map_err(|why| {
-            warn(format_args!("no panel, since {why}: the keys reach every control"))
-        });
-        let picture = picture_in(viewport, panel.is_ok(), &options);
+        let (host, panel) = (options.fittings.host(), options.fittings.panel(gpu));
+        let picture = picture_in(viewport, panel.is_some(), &options);
+        // Already, since compiling the scene may be what never ends.
+        let supervisor = options.fittings.supervise(gpu, settings, &on_edit);
         let playback = Playback::new(gpu, settings, picture, options.playback.clone(), host)?;
         let mut viewer = Self {
             playback,
-            panel: panel.ok(),
+            panel,
             gpu: gpu.clone(),
             options,
             viewport,
@@ -161,25 +167,33 @@ impl Viewer {
             notice: None,
             reload_at: None,
             on_edit,
-            watch: (Vec::new(), None),
-            watchdog,
+            supervised: None,
+            supervisor,
         };
-        viewer.follow_files();
+        viewer.supervise();
         Ok(viewer)
     }
 
+    /// What it is showing.
     pub fn settings(&self) -> &Settings {
         self.playback.settings()
     }
 
+    /// How it is showing that.
     pub fn options(&self) -> &ShowOptions {
         &self.options
     }
 
+    /// The screen, as it last heard of it.
     pub fn viewport(&self) -> Viewport {
         self.viewport
     }
 
+    pub(super) fn has_panel(&self) -> bool {
+        self.panel.is_some()
+    }
+
+    /// Whether the user has asked to quit.
     pub fn has_quit(&self) -> bool {
         self.has_quit
     }
@@ -187,13 +201,14 @@ impl Viewer {
     /// When the next redraw is due. None if only an event can change the screen.
     pub fn due(&self) -> Option<Instant> {
         let playback = self.playback.due().map(|due| self.began + Duration::from_secs_f64(due));
-        let panel = self.panel.as_ref().filter(|_| self.is_panel_shown()).and_then(Panel::due);
+        let panel = self.panel.as_ref().filter(|_| self.is_panel_shown()).and_then(|it| it.due());
         [self.is_stale.then_some(self.began), playback, panel, self.reload_at, self.refit_at]
             .into_iter()
             .flatten()
             .min()
     }
 
+    /// For a window's title bar.
     pub fn title(&self) -> String {
         let Scene { demo, name, .. } = &self.settings().scene;
         let control = self.playback.chosen().map_or(String::new(), |index| {
@@ -215,8 +230,8 @@ impl Viewer {
         let mut actions = self.lay_out_panel()?;
         if self.reload_at.take_if(|due| *due <= Instant::now()).is_some() {
             // A folder that was made anew is another one to the kernel, and must be watched anew.
-            self.watch.0.clear();
-            self.follow_files();
+            self.supervised = None;
+            self.supervise();
             actions.push(Action::Play(Command::Reload));
         }
         self.is_stale = false;
@@ -224,12 +239,11 @@ impl Viewer {
 
         let started = Instant::now();
         let is_new = self.playback.draw(self.began.elapsed().as_secs_f64(), refresh_rate)?;
-        self.follow_files();
-        if self.watchdog.is_some() {
+        self.supervise();
+        if self.supervisor.is_some() {
             // Or the wait would be in the swap, where it cannot be told from a hidden window.
             self.gpu.finish()?;
         }
-        // Before egui, which would clear the errors.
         self.gpu.check()?;
         let viewport = self.viewport;
         if let Some(panel) = self.shown_panel() {
@@ -290,12 +304,9 @@ impl Viewer {
     }
 
     fn act(&mut self, action: Action) -> Result<()> {
-        let emulated = self.settings().emulate;
         self.notice = None;
         let outcome = self.perform(action);
-        if self.settings().emulate != emulated {
-            self.watchdog = Watchdog::new(&self.gpu, self.settings(), self.options.timeout);
-        }
+        self.supervise();
         self.report(outcome)
     }
 
@@ -321,10 +332,13 @@ impl Viewer {
             Action::Save => {
                 let picture = player.picture()?;
                 let stem = format!("{}-{}", player.settings().scene.id(), player.frames_done());
-                self.tell(format!("saved {}", Output::save_fresh_png(&stem, &picture)?.display()));
+                self.tell(format!(
+                    "saved {}",
+                    self.options.fittings.save(&stem, &picture)?.display()
+                ));
             }
             Action::Print => {
-                say(self.notice.insert(player.request().command()));
+                print(self.notice.insert(player.request().command()))?;
                 let lacking: Vec<_> = player.departures().map(|what| what.to_string()).collect();
                 if !lacking.is_empty() {
                     self.tell(format!("that command cannot repeat {}", lacking.join(", or ")));
@@ -368,23 +382,24 @@ impl Viewer {
         warn(self.notice.insert(notice));
     }
 
-    /// Watches the files of the shader that is shown, which a playlist or an edit can change.
-    fn follow_files(&mut self) {
-        let names = || self.playback.settings().scene.shader.iter().flat_map(|file| file.names());
-        if !names().eq(&self.watch.0) {
-            let on_edit = self.on_edit.clone();
-            let watch = Watch::new(names(), move || on_edit()).map_err(warn).ok();
-            self.watch = (names().map(String::from).collect(), watch);
-            self.watchdog = Watchdog::new(&self.gpu, self.settings(), self.options.timeout);
+    /// Supervises the scene that is shown, which a playlist, a key or an edit can change.
+    fn supervise(&mut self) {
+        let settings = self.playback.settings();
+        let files = settings.scene.source.as_ref().map_or_default(|source| source.files());
+        let is_same =
+            |(was, emulated): &(Vec<_>, _)| *was == files && *emulated == settings.emulate;
+        if !self.supervised.as_ref().is_some_and(is_same) {
+            self.supervised = Some((files.to_vec(), settings.emulate));
+            self.supervisor = self.options.fittings.supervise(&self.gpu, settings, &self.on_edit);
         }
     }
 
-    /// Whether egui has anything to draw.
+    /// Whether the panel has anything to draw.
     fn is_panel_shown(&self) -> bool {
         !self.options.panel_hidden || self.shows_help || self.shows_listing
     }
 
-    fn shown_panel(&mut self) -> Option<&mut Panel> {
+    fn shown_panel(&mut self) -> Option<&mut Box<dyn Panel>> {
         let is_shown = self.is_panel_shown();
         self.panel.as_mut().filter(|_| is_shown)
     }

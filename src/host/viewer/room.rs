@@ -15,7 +15,7 @@ fn panel_pixels(scale: f64) -> u32 {
 /// The size of a window that holds `picture`, and the panel if that is to lie beside it.
 pub fn with_room_for_panel(picture: Viewport, has_panel: bool, options: &ShowOptions) -> Size {
     let Viewport { pixels, scale } = picture;
-    let is_shown = cfg!(feature = "panel") && has_panel && !options.panel_hidden;
+    let is_shown = has_panel && !options.panel_hidden;
     let is_beside = is_shown && f64::from(pixels.width) / scale >= LEAST_PICTURE;
     Size::new(pixels.width + if is_beside { panel_pixels(scale) } else { 0 }, pixels.height)
 }

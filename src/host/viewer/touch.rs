@@ -3,10 +3,14 @@
 use crate::PointerEvent::{Moved, Pressed, Released};
 use crate::{Button, PointerEvent};
 
+/// What a finger did.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Phase {
+    /// It touched the screen.
     Down,
+    /// It slid.
     Moved,
+    /// It was lifted.
     Up,
 }
 

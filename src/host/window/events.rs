@@ -7,7 +7,8 @@ use winit::platform::modifier_supplement::KeyEventExtModifierSupplement;
 
 use crate::Button;
 use crate::PointerEvent::{Moved, Pressed, Released, Scrolled};
-use crate::host::viewer::{Event, Key, Phase};
+use crate::host::viewer::{Event, Phase};
+use crate::playback::keys::Key;
 
 /// How far a touchpad scrolls for one notch of a wheel.
 const PIXELS_A_NOTCH: f64 = 50.0;

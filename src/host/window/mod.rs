@@ -35,7 +35,7 @@ impl Desktop {
             .map_err(|why| why.split_once(": ").map_or(why.clone(), |(_, why)| why.into()))
     }
 
-    /// Runs the scene until the window closes. A user's shader is read again whenever it is saved.
+    /// Runs the scene until the window closes.
     pub fn show(self, settings: Settings, options: ShowOptions) -> Result<()> {
         let proxy = self.0.create_proxy();
         // The loop is gone only when the program is about to be.
@@ -89,7 +89,8 @@ impl App {
 
     fn open(&mut self, events: &ActiveEventLoop) -> Result<()> {
         let monitor = events.primary_monitor().or(events.available_monitors().next());
-        let size = self.wanted_size(monitor.map_or(1.0, |monitor| monitor.scale_factor()), true);
+        let scale = monitor.map_or(1.0, |monitor| monitor.scale_factor());
+        let size = self.wanted_size(scale, self.options.fittings.has_panel());
         let attributes = Window::default_attributes()
             .with_title("retro-gles")
             .with_inner_size(size)
@@ -114,23 +115,19 @@ impl App {
         }
         let Some((window, config)) = &self.window else { return Ok(()) };
         let screen = Screen::new(window, config)?;
-        let mut viewport = viewport(window);
-        // Room was made for the panel before the GPU was known.
-        let [wide, narrow] =
-            [true, false].map(|has_panel| self.wanted_size(viewport.scale, has_panel));
-        if is_first && wide != narrow && !viewer::can_draw_panel(&screen.gpu) {
+        let (mut viewport, options) = (viewport(window), self.options.clone());
+        let mut viewer =
+            Viewer::new(&screen.gpu, &self.settings, viewport, options, self.on_edit.clone())?;
+        // Room was made for the panel before it was known whether the GPU can draw one.
+        let [wide, narrow] = [self.options.fittings.has_panel(), viewer.has_panel()]
+            .map(|has_panel| self.wanted_size(viewport.scale, has_panel));
+        if is_first && wide != narrow {
             let size =
                 window.request_inner_size(narrow).unwrap_or(narrow.to_physical(viewport.scale));
             viewport.pixels = Size::new(size.width, size.height);
             screen.resize(window);
+            viewer.handle(Event::Resized(viewport))?;
         }
-        let viewer = Viewer::new(
-            &screen.gpu,
-            &self.settings,
-            viewport,
-            self.options.clone(),
-            self.on_edit.clone(),
-        )?;
         self.viewer = Some((viewer, screen));
         Ok(())
     }

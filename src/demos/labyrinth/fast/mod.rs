@@ -11,7 +11,7 @@ use super::plan::{Green, Growth};
 use super::world::{Action, SIDES, World};
 use crate::demos::Frame;
 use crate::demos::fast::stencil::{self, Stencil, Tap};
-use crate::gl::{Blit, Draw, Gpu, LoadOp, PingPong, Surface, Target};
+use crate::gl::{Blit, Compiler, Draw, Gpu, LoadOp, PingPong, Surface, Target};
 use crate::{Result, Texels};
 
 pub struct Fast {
@@ -30,7 +30,7 @@ pub struct Fast {
 }
 
 impl Fast {
-    pub fn new(gpu: &Gpu, world: &World) -> Result<Self> {
+    pub fn new(gpu: &Gpu, compiler: &Compiler, world: &World) -> Result<Self> {
         let start = world.start_state();
         let frontier = stencil::descriptor("labyrinth/fast/frontier.frag")
             .flag("FLOOD", world.plan.growth == Growth::Flood)
@@ -42,9 +42,9 @@ impl Fast {
             cells: PingPong::new(gpu, &start)?,
             start: Target::holding(gpu, &start)?,
             at_start: true,
-            frontier: Stencil::new(gpu, frontier, world.size(), &taps)?,
-            search: searching.then(|| Search::new(gpu, world)).transpose()?,
-            blit: Blit::new(gpu)?,
+            frontier: Stencil::new(gpu, compiler, frontier, world.size(), &taps)?,
+            search: searching.then(|| Search::new(gpu, compiler, world)).transpose()?,
+            blit: Blit::new(gpu, compiler)?,
             reach: None,
             steps: 0,
         })

@@ -4,7 +4,7 @@ use super::shades::{LEAST_GREEN, Shades};
 use crate::Result;
 use crate::demos::fast::stencil::{self, MAX_TAPS, Stencil, Tap};
 use crate::demos::labyrinth::world::World;
-use crate::gl::{Gpu, Part, ProgramDescriptor, Surface, Target, Texture, Uniform};
+use crate::gl::{Compiler, Gpu, Part, ProgramDescriptor, Surface, Target, Texture, Uniform};
 
 /// The farthest that one pass reads.
 const NEAR: i32 = (MAX_TAPS as i32 - 1) / 2;
@@ -27,7 +27,7 @@ struct Sweep {
 }
 
 impl Search {
-    pub fn new(gpu: &Gpu, world: &World) -> Result<Self> {
+    pub fn new(gpu: &Gpu, compiler: &Compiler, world: &World) -> Result<Self> {
         let rows = stencil::descriptor("labyrinth/fast/sweep.frag");
         let mut columns = stencil::descriptor("labyrinth/fast/grow.frag")
             .flag("CROWDING", world.plan.crowding)
@@ -45,8 +45,8 @@ impl Search {
         Ok(Self {
             frontier: Target::new(gpu, world.size())?,
             rows: Target::new(gpu, world.size())?,
-            along_rows: Sweep::new(gpu, world, 0, rows, &[])?,
-            along_columns: Sweep::new(gpu, world, 1, columns, &names)?,
+            along_rows: Sweep::new(gpu, compiler, world, 0, rows, &[])?,
+            along_columns: Sweep::new(gpu, compiler, world, 1, columns, &names)?,
             tables,
         })
     }
@@ -66,6 +66,7 @@ impl Sweep {
     /// `others` names the textures that `near` reads besides the summaries.
     fn new(
         gpu: &Gpu,
+        compiler: &Compiler,
         world: &World,
         axis: usize,
         near: ProgramDescriptor,
@@ -88,7 +89,7 @@ impl Sweep {
                 .flag("ALONG_ROWS", axis == 0)
                 .flag("HAS_FAR_TOTAL", has_far)
                 .uniforms(&names);
-            Stencil::new(gpu, descriptor, world.size(), taps)
+            Stencil::new(gpu, compiler, descriptor, world.size(), taps)
         };
         let mut far = None;
         if !outer.is_empty() {

@@ -2,7 +2,7 @@
 
 use super::{Octaves, Subject, lattice};
 use crate::demos::{Demo, Frame, NoiseSource};
-use crate::gl::{Draw, Gpu, LoadOp, Mesh, Program, ProgramDescriptor, Surface, Texture};
+use crate::gl::{Compiler, Draw, Gpu, LoadOp, Mesh, Program, ProgramDescriptor, Surface, Texture};
 use crate::{Result, Size};
 
 const VERTEX: &str = "landscape/fast/view.vert";
@@ -33,6 +33,7 @@ pub struct Fast {
 impl Fast {
     pub fn build(
         gpu: &Gpu,
+        compiler: &Compiler,
         pixels: Size,
         subject: Subject,
         noise: NoiseSource,
@@ -44,8 +45,10 @@ impl Fast {
         };
         let descriptor = match subject {
             Subject::Noise => with_noise(noise_descriptor(pixels)),
-            Subject::Ball { shaded } => ball_descriptor(gpu, pixels, shaded),
-            Subject::Ground(octaves) => with_noise(ground_descriptor(gpu, pixels, octaves)),
+            Subject::Ball { shaded } => ball_descriptor(gpu, compiler, pixels, shaded),
+            Subject::Ground(octaves) => {
+                with_noise(ground_descriptor(gpu, compiler, pixels, octaves))
+            }
         };
         // With the next point's hash in each texel, one fetch gives two corners.
         let lattice = || lattice::texture(gpu, |hash, next| [hash, next]);
@@ -56,7 +59,7 @@ impl Fast {
             .cost(subject.cost());
         let [first, last] = bounds(subject, pixels);
         Ok(Box::new(Self {
-            program: Program::new(gpu, &descriptor)?,
+            program: Program::new(gpu, compiler, &descriptor)?,
             rectangle: Mesh::rectangles(gpu, &[(first, last, [])])?,
             load: if [first, last] == WHOLE { LoadOp::DontCare } else { LoadOp::Clear([0.0; 4]) },
             lattice,
@@ -78,21 +81,31 @@ fn noise_descriptor(pixels: Size) -> ProgramDescriptor<'static> {
     ProgramDescriptor::new(VERTEX, "landscape/fast/noise.frag").constant("plane", plane)
 }
 
-fn ball_descriptor(gpu: &Gpu, pixels: Size, shaded: bool) -> ProgramDescriptor<'static> {
+fn ball_descriptor(
+    gpu: &Gpu,
+    compiler: &Compiler,
+    pixels: Size,
+    shaded: bool,
+) -> ProgramDescriptor<'static> {
     march_descriptor("landscape/fast/ball.frag", pixels, &LEVEL)
         .flag("SHADED", shaded)
-        .flag("WIDE_FLOATS", gpu.has_wide_floats())
+        .flag("WIDE_FLOATS", compiler.has_wide_floats(gpu))
         .number("NEAR_ENOUGH", LEVEL.near_enough)
 }
 
-fn ground_descriptor(gpu: &Gpu, pixels: Size, octaves: Octaves) -> ProgramDescriptor<'static> {
+fn ground_descriptor(
+    gpu: &Gpu,
+    compiler: &Compiler,
+    pixels: Size,
+    octaves: Octaves,
+) -> ProgramDescriptor<'static> {
     let (count, view) = if octaves == Octaves::One { (1_u8, LEVEL) } else { (9, STEEP) };
     let keeps_loop = gpu.capabilities().is_small && octaves == Octaves::Nine;
     let descriptor = march_descriptor("landscape/fast/ground.frag", pixels, &view)
         .flag("MOVING_OCTAVES", octaves == Octaves::Nine)
         .flag("KEEP_LOOP", keeps_loop)
         .define("OCTAVES", count)
-        .number("LEAST_GAP", if gpu.has_wide_floats() { 1e-5 } else { 4e-3 });
+        .number("LEAST_GAP", if compiler.has_wide_floats(gpu) { 1e-5 } else { 4e-3 });
     if keeps_loop { descriptor.constant("octaveCount", f32::from(count)) } else { descriptor }
 }
 

@@ -5,7 +5,7 @@ use super::rule::{self, EMBER_LEVELS};
 use super::{Cells, Look, brush};
 use crate::demos::fast::stencil::{self, Stencil};
 use crate::gl::{
-    Gpu, Mesh, PingPong, Program, ProgramDescriptor, Surface, Target, Texture, Uniform,
+    Compiler, Gpu, Mesh, PingPong, Program, ProgramDescriptor, Surface, Target, Texture, Uniform,
 };
 use crate::{Grid, Result, Size, Texels};
 
@@ -29,15 +29,15 @@ pub struct Packed {
 }
 
 impl Packed {
-    pub fn new(gpu: &Gpu, start: &Texels, look: Look) -> Result<Self> {
+    pub fn new(gpu: &Gpu, compiler: &Compiler, start: &Texels, look: Look) -> Result<Self> {
         let size = start.size();
         let show = ProgramDescriptor::new("life/fast/show.vert", "life/fast/show.frag");
         // A software renderer works a colour out in less time than it takes to fetch one.
-        let palette = (!gpu.is_software()).then(|| palette(gpu, look)).transpose()?;
+        let palette = (!gpu.is_software()).then(|| palette(gpu, compiler, look)).transpose()?;
         let mut uniforms = vec!["origin", "cells"];
         uniforms.extend(palette.is_some().then_some("palette"));
         uniforms.extend((look == Look::Reveal).then_some("picture"));
-        let show = with_look(with_layout(gpu, show), look)
+        let show = with_look(with_layout(gpu, compiler, show), look)
             .number("TILE", TILE)
             .number("EMBER_LEVELS", EMBER_LEVELS)
             .constant("gridSize", size)
@@ -47,8 +47,8 @@ impl Packed {
             size,
             origin: (0, 0),
             texels: PingPong::new(gpu, &pack(start))?,
-            steps: skews.map(|skew| step_pass(gpu, size, skew)).collect::<Result<_>>()?,
-            show: Program::new(gpu, &show)?,
+            steps: skews.map(|skew| step_pass(gpu, compiler, size, skew)).collect::<Result<_>>()?,
+            show: Program::new(gpu, compiler, &show)?,
             palette,
             tiles: tiles(gpu, size)?,
         })
@@ -108,10 +108,14 @@ fn with_look(descriptor: ProgramDescriptor, look: Look) -> ProgramDescriptor {
 }
 
 /// Tells a shader what a cell's byte holds.
-fn with_layout<'a>(gpu: &Gpu, descriptor: ProgramDescriptor<'a>) -> ProgramDescriptor<'a> {
+fn with_layout<'a>(
+    gpu: &Gpu,
+    compiler: &Compiler,
+    descriptor: ProgramDescriptor<'a>,
+) -> ProgramDescriptor<'a> {
     descriptor
         .flag("SOFTWARE", gpu.is_software())
-        .flag("HALF_FLOATS", !gpu.has_wide_mediump())
+        .flag("HALF_FLOATS", !compiler.has_wide_mediump(gpu))
         .number("ALIVE_BIT", ALIVE_BIT)
         .number("BORN_BIT", BORN_BIT)
         .number("EMBER_FRAMES", EMBER_FRAMES)
@@ -123,11 +127,11 @@ fn byte_of((x, y): (u32, u32)) -> ((u32, u32), usize) {
 }
 
 /// The colour of each byte, as the original's display pass has it.
-fn palette(gpu: &Gpu, look: Look) -> Result<Target> {
+fn palette(gpu: &Gpu, compiler: &Compiler, look: Look) -> Result<Target> {
     let cells = Texture::new(gpu, &Grid::from_fn(Size::new(256, 1), |byte, _| decode(byte as u8)))?;
     let descriptor =
         with_look(ProgramDescriptor::cover("life/fast/palette.frag"), look).uniforms(&["cells"]);
-    Target::drawn(gpu, cells.size(), &descriptor, &[(&cells).into()])
+    Target::drawn(gpu, compiler, cells.size(), &descriptor, &[(&cells).into()])
 }
 
 fn in_texels(cells: Size) -> Size {
@@ -135,8 +139,13 @@ fn in_texels(cells: Size) -> Size {
 }
 
 /// A skew of 1 makes the pass for the last column or row of a side of odd length.
-fn step_pass(gpu: &Gpu, cells: Size, (skew_x, skew_y): (u32, u32)) -> Result<Stencil> {
-    let descriptor = with_layout(gpu, stencil::descriptor("life/fast/step.frag"))
+fn step_pass(
+    gpu: &Gpu,
+    compiler: &Compiler,
+    cells: Size,
+    (skew_x, skew_y): (u32, u32),
+) -> Result<Stencil> {
+    let descriptor = with_layout(gpu, compiler, stencil::descriptor("life/fast/step.frag"))
         .define("SKEW_X", skew_x)
         .define("SKEW_Y", skew_y)
         .uniforms(&["cells"]);
@@ -144,10 +153,10 @@ fn step_pass(gpu: &Gpu, cells: Size, (skew_x, skew_y): (u32, u32)) -> Result<Ste
     let taps: Vec<_> = reach.map(|(x, y)| (format!("at{x}{y}"), [x as i32, y as i32])).collect();
     let torus = in_texels(cells);
     if (skew_x, skew_y) == (0, 0) {
-        return Stencil::new(gpu, descriptor, torus, &taps);
+        return Stencil::new(gpu, compiler, descriptor, torus, &taps);
     }
     let on_seam = |x, y| x >= skew_x * (torus.width - 1) && y >= skew_y * (torus.height - 1);
-    Stencil::over(gpu, descriptor, torus, &taps, on_seam)
+    Stencil::over(gpu, compiler, descriptor, torus, &taps, on_seam)
 }
 
 fn tiles(gpu: &Gpu, cells: Size) -> Result<Mesh> {

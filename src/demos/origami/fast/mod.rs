@@ -6,13 +6,14 @@ mod edges;
 
 use std::f64::consts::SQRT_2;
 
+use glsl::{Element, Scalar};
+
 use super::time_in_period;
 use crate::demos::{Demo, Frame};
 use crate::gl::{
-    Blit, Draw, Filter, Gpu, LoadOp, Mesh, Program, ProgramDescriptor, Sampling, Surface, Target,
-    Uniform,
+    Blit, Compiler, Draw, Filter, Gpu, LoadOp, Mesh, Program, ProgramDescriptor, Sampling, Surface,
+    Target, Uniform,
 };
-use crate::glsl::{Element, Scalar};
 use crate::{Result, Size};
 
 /// Half of a side, in half heights of the picture.
@@ -58,7 +59,7 @@ struct Coarse {
 }
 
 impl Fast {
-    pub fn build(gpu: &Gpu, pixels: Size) -> Result<Box<dyn Demo>> {
+    pub fn build(gpu: &Gpu, compiler: &Compiler, pixels: Size) -> Result<Box<dyn Demo>> {
         // All lengths are in half heights of the picture.
         let (aspect, pixel) = (pixels.aspect(), 2.0 / pixels.height as f32);
         let sheets = |vertex, beside_sheets| {
@@ -88,8 +89,11 @@ impl Fast {
             coarse = Some(Coarse {
                 grid,
                 part: [0.5 - width / 2.0, 0.5 - height / 2.0, width, height],
-                blit: Blit::new(gpu)?,
-                edges: (Program::new(gpu, &edges.cost(5))?, edges::rings(gpu, &half_sides, ring)?),
+                blit: Blit::new(gpu, compiler)?,
+                edges: (
+                    Program::new(gpu, compiler, &edges.cost(5))?,
+                    edges::rings(gpu, &half_sides, ring)?,
+                ),
             });
         }
 
@@ -97,7 +101,7 @@ impl Fast {
             let strips = columns.iter().map(|&[left, right]| ([left, 0.0], [right, 1.0], []));
             let sheets =
                 sheets("origami/fast/sheets.vert", beside_sheets).constant("extent", extent);
-            let program = Program::new(gpu, &sheets.uniforms(&UNIFORMS[1..]).cost(45))?;
+            let program = Program::new(gpu, compiler, &sheets.uniforms(&UNIFORMS[1..]).cost(45))?;
             Ok((program, Mesh::rectangles(gpu, &Vec::from_iter(strips))?))
         };
         // To either side, where no sheet ever reaches, there is only their light to work out.
@@ -109,7 +113,11 @@ impl Fast {
         }
         let size = Size::new(TONES.min(gpu.capabilities().max_texture_size), 1);
         let tones = ProgramDescriptor::cover("origami/fast/tones.frag").number("WHITEST", WHITEST);
-        Ok(Box::new(Self { passes, coarse, tones: Target::drawn(gpu, size, &tones, &[])? }))
+        Ok(Box::new(Self {
+            passes,
+            coarse,
+            tones: Target::drawn(gpu, compiler, size, &tones, &[])?,
+        }))
     }
 }
 

@@ -12,7 +12,7 @@ use super::camera::Camera;
 use super::sheet::{self, SIDE, Triangle, square};
 use super::{Pass, Sheet};
 use crate::demos::Frame;
-use crate::gl::{Gpu, Mesh, Program, ProgramDescriptor, Surface};
+use crate::gl::{Compiler, Gpu, Mesh, Program, ProgramDescriptor, Surface};
 use crate::{Result, Size};
 
 /// The entry takes 0.7 for both the sine and the cosine of its tilt.
@@ -26,7 +26,12 @@ pub struct Fast {
 }
 
 impl Fast {
-    pub fn new(gpu: &Gpu, vertices: Vec<[f32; 3]>, pixels: Size) -> Result<Self> {
+    pub fn new(
+        gpu: &Gpu,
+        compiler: &Compiler,
+        vertices: Vec<[f32; 3]>,
+        pixels: Size,
+    ) -> Result<Self> {
         let descriptor =
             ProgramDescriptor::new("perlin_mesh/fast/mesh.vert", "perlin_mesh/fast/mesh.frag")
                 .attributes(&["position"])
@@ -34,7 +39,7 @@ impl Fast {
         let triangles = banded_triangles(pixels);
         let picks = gpu.is_software() && pixels.width.min(pixels.height) >= sparse::LEAST_SIDE;
         Ok(Self {
-            program: Program::new(gpu, &descriptor)?,
+            program: Program::new(gpu, compiler, &descriptor)?,
             mesh: Mesh::new(gpu, &[3], vertices.as_flattened(), triangles.as_flattened())?,
             sparse: picks.then(|| Sparse::new(vertices)),
         })

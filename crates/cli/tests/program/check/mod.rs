@@ -1,0 +1,4 @@
+//! `check`.
+
+mod findings;
+mod forecast;

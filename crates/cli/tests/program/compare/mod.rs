@@ -1,0 +1,5 @@
+//! `compare` and `diff`.
+
+mod captures;
+mod cases;
+mod verdicts;

@@ -1,0 +1,7 @@
+//! Users' shaders, through `run`.
+
+mod dialects;
+pub mod hosts;
+mod passes;
+mod repair;
+mod textures;

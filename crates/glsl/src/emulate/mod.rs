@@ -1,0 +1,75 @@
+//! Makes an fp32 GPU round each result of a shader as another GPU would.
+
+mod profile;
+mod rounding;
+pub mod stalls;
+
+use serde::Serialize;
+
+pub use profile::{Format, Profile};
+
+use super::source::{Fallible, Location};
+use super::tree::{Module, Origin, Precision, Stage, Type, Usage, VariableId, precision};
+
+/// A float or sampler that can be lowered alone: a variable, a parameter,
+/// a field, a function's result, or one of the `gl_` variables, which are placed at their first use.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Declaration {
+    pub name: String,
+    #[serde(flatten)]
+    pub location: Location,
+    /// After [`super::Floats`], and on a device without highp, at most mediump.
+    pub precision: Precision,
+    #[serde(skip)]
+    pub id: (Stage, VariableId),
+}
+
+/// The declarations that the shader's running code depends on, and that this profile rounds.
+pub fn declarations(module: &Module, profile: Profile) -> Vec<Declaration> {
+    let usage = Usage::of(module);
+    let mut matters = usage.is_live.clone();
+    let results = usage.reached().map(|id| module.functions[id].result);
+    let fields = module.structs.iter().flat_map(|structure| structure.fields.iter().copied());
+    let fields = fields.filter(|&id| module.variables[id].origin == Origin::User);
+    for id in results.chain(fields) {
+        matters[id] = true;
+    }
+    let describe = |id: VariableId| {
+        let variable = &module.variables[id];
+        let precision = variable
+            .precision
+            .filter(|&precision| profile.format_in(module.stage, precision) != Format::Single)?;
+        let is_real =
+            Type::from(variable.ty.element).is_float() || variable.ty.element.is_sampler();
+        let span =
+            || if variable.origin == Origin::User { variable.span } else { module.first_use(id) };
+        let is_given = variable.origin == Origin::Language || variable.storage.is_interface();
+        (is_real && (variable.origin == Origin::User || is_given)).then(|| Declaration {
+            name: variable.name.to_string(),
+            location: module.sources.locate(span()),
+            precision,
+            id: (module.stage, id),
+        })
+    };
+    let mut found =
+        Vec::from_iter((0..module.variables.len()).filter(|&id| matters[id]).filter_map(describe));
+    // All harm ends in the colour, so it is the last to be suspected.
+    found.sort_by_key(|it| it.name == "gl_FragColor");
+    found
+}
+
+/// With `only`, all is exact but that declaration and the statements that give it its value.
+pub fn apply(module: &mut Module, profile: Profile, only: Option<VariableId>) -> Fallible<()> {
+    let mut formats = [Precision::Low, Precision::Medium, Precision::High]
+        .map(|precision| profile.format_in(module.stage, precision));
+    precision::infer(module, None);
+    if let Some(only) = only {
+        formats[Precision::High as usize] = Format::Single;
+        module.default_float = Precision::High;
+        for (_, variable) in module.variables.iter_mut().enumerate().filter(|(id, _)| *id != only) {
+            variable.precision = variable.precision.and(Some(Precision::High));
+        }
+        precision::infer(module, Some(only));
+    }
+    rounding::insert(module, formats, profile.keeps_direct_coordinates(), only)
+}

@@ -1,0 +1,148 @@
+//! The GPUs that can be emulated, as data. docs/emulation.md gives the sources.
+
+use serde::{Deserialize, Serialize};
+
+use crate::tree::{Precision, Stage};
+
+/// How numbers of one precision are stored.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, strum::Display)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Format {
+    /// IEEE 754 binary32.
+    Single,
+    /// IEEE 754 binary16: to nearest even, with subnormals, overflowing to infinity.
+    Half,
+    /// Ten fraction bits, toward zero, from 2^-14 to just under 2^14. It saturates.
+    LeastFloat,
+    /// Steps of 1/256 from -2 to just under 2, to nearest. It saturates.
+    Fixed,
+    /// Steps of 1/256 between -2 and 2, toward zero. It saturates.
+    LeastFixed,
+}
+
+impl Format {
+    /// Bits after the point: of the significand, or of the whole number if the point is fixed.
+    pub fn fraction_bits(self) -> u32 {
+        match self {
+            Self::Single => 23,
+            Self::Half | Self::LeastFloat => 10,
+            Self::Fixed | Self::LeastFixed => 8,
+        }
+    }
+
+    pub fn largest(self) -> f32 {
+        match self {
+            Self::Single => f32::MAX,
+            Self::Half => 65504.0,
+            Self::LeastFloat => 16376.0,
+            Self::Fixed | Self::LeastFixed => 511.0 / 256.0,
+        }
+    }
+
+    /// The least value above zero.
+    pub fn smallest(self) -> f32 {
+        match self {
+            Self::Single => f32::MIN_POSITIVE,
+            Self::Half => 1.0 / 16_777_216.0,
+            Self::LeastFloat => 1.0 / 16384.0,
+            Self::Fixed | Self::LeastFixed => 1.0 / 256.0,
+        }
+    }
+
+    pub fn is_fixed_point(self) -> bool {
+        matches!(self, Self::Fixed | Self::LeastFixed)
+    }
+
+    /// What `value` becomes when stored. The files in `glsl_es/emulate/` do the same on a GPU.
+    pub fn round(self, value: f32) -> f32 {
+        let largest = self.largest();
+        match self {
+            Self::Single => value,
+            Self::Half => half::f16::from_f32(value).to_f32(),
+            Self::LeastFloat if value.abs() < self.smallest() => 0.0,
+            Self::LeastFloat => f32::from_bits(value.clamp(-largest, largest).to_bits() & !0x1fff),
+            Self::Fixed => ((value * 256.0 + 0.5).floor() / 256.0).clamp(-2.0, largest),
+            Self::LeastFixed => ((value * 256.0).trunc() / 256.0).clamp(-largest, largest),
+        }
+    }
+}
+
+/// A model of one GPU's arithmetic.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    Serialize,
+    Deserialize,
+    strum::Display,
+    strum::EnumString,
+    strum::VariantArray,
+    strum::VariantNames,
+    strum::IntoStaticStr,
+)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+pub enum Profile {
+    /// ARM's Mali-400 and 450: all fp16.
+    Mali400,
+    /// The PowerVR SGX543 of the iPads that Codea ran on.
+    Sgx543,
+    /// Any GPU whose mediump and lowp are IEEE halves.
+    Fp16,
+    /// The least that the specification allows.
+    Minimum,
+}
+
+struct Model {
+    high: Option<Format>,
+    medium: Format,
+    low: Format,
+    max_texture_size: Option<u32>,
+    keeps_direct_coordinates: bool,
+}
+
+impl Profile {
+    fn model(self) -> Model {
+        use Format::{Fixed, Half, LeastFixed, LeastFloat, Single};
+        let (high, medium, low, max_texture_size, keeps_direct_coordinates) = match self {
+            Self::Mali400 => (None, Half, Half, Some(4096), true),
+            Self::Sgx543 => (Some(Single), Half, Fixed, Some(4096), false),
+            Self::Fp16 => (Some(Single), Half, Half, None, false),
+            Self::Minimum => (None, LeastFloat, LeastFixed, None, false),
+        };
+        Model { high, medium, low, max_texture_size, keeps_direct_coordinates }
+    }
+
+    pub fn has_highp(self) -> bool {
+        self.model().high.is_some()
+    }
+
+    /// Where there is no highp, it is mediump.
+    pub fn format(self, precision: Precision) -> Format {
+        let model = self.model();
+        match precision {
+            Precision::High => model.high.unwrap_or(model.medium),
+            Precision::Medium => model.medium,
+            Precision::Low => model.low,
+        }
+    }
+
+    /// Every vertex shader has highp, and a Mali-400's has nothing else.
+    pub(crate) fn format_in(self, stage: Stage, precision: Precision) -> Format {
+        let is_single = precision == Precision::High || self == Self::Mali400;
+        if stage == Stage::Vertex && is_single { Format::Single } else { self.format(precision) }
+    }
+
+    /// `None` leaves the real device's limit.
+    pub fn max_texture_size(self) -> Option<u32> {
+        self.model().max_texture_size
+    }
+
+    /// Whether a varying passed unchanged to a texture lookup keeps 24 bits.
+    pub fn keeps_direct_coordinates(self) -> bool {
+        self.model().keeps_direct_coordinates
+    }
+}

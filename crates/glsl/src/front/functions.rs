@@ -1,0 +1,114 @@
+//! Functions' prototypes and definitions.
+
+use glsl_lang::ast;
+
+use super::{Analyser, Symbol, span_of};
+use crate::limits;
+use crate::source::Fallible;
+use crate::tree::{
+    Action, Element, Function, FunctionId, Origin, Statement, Storage, Variable, VariableId, names,
+};
+
+impl Analyser<'_> {
+    /// Declares a function, or finds its earlier declaration.
+    pub(super) fn prototype(
+        &mut self,
+        prototype: &ast::FunctionPrototype,
+        is_definition: bool,
+    ) -> Fallible<FunctionId> {
+        let (span, name) = (span_of(&prototype.name), &prototype.name.0);
+        let specifier = self.specifier(prototype.ty.qualifier.as_ref(), &prototype.ty.ty)?;
+        if specifier.ty.element.is_sampler() {
+            return span.refuse("a function cannot return a sampler");
+        }
+        let result = self.add_variable(specifier, Storage::Local, name, span)?;
+        if self.origin == Origin::Helper {
+            self.module.variables[result].output_name = names::helper(name);
+        }
+        let mut parameters = Vec::new();
+        for parameter in &prototype.parameters {
+            parameters.extend(self.parameter(parameter)?);
+        }
+        let types: Vec<_> = parameters.iter().map(|&id| self.module.variables[id].ty).collect();
+        let function = Function { result, parameters, body: None };
+        // A shader may replace a function that its host supplies.
+        let earlier = self
+            .function(name, &types)
+            .filter(|&id| self.module.signature(id).origin == self.origin);
+        let Some(id) = earlier else {
+            if self.overloads(name).count() >= limits::MEMBERS {
+                return span
+                    .refuse(format!("`{name}` has more than {} overloads", limits::MEMBERS));
+            }
+            self.module.functions.push(function);
+            let id = self.module.functions.len() - 1;
+            return self.bind(name, Symbol::Function(id), span).map(|()| id);
+        };
+        let directions = |function: &Function| {
+            function
+                .parameters
+                .iter()
+                .map(|&id| self.module.variables[id].storage)
+                .collect::<Vec<_>>()
+        };
+        let earlier = &self.module.functions[id];
+        if self.module.signature(id).ty != specifier.ty
+            || directions(earlier) != directions(&function)
+        {
+            return span.refuse(format!("`{name}` does not match its earlier declaration"));
+        }
+        if is_definition && earlier.body.is_some() {
+            return span.refuse(format!("`{name}` is already defined"));
+        }
+        if is_definition {
+            self.module.functions[id] = function;
+        }
+        Ok(id)
+    }
+
+    /// `None` for the `void` of `f(void)`.
+    fn parameter(
+        &mut self,
+        parameter: &ast::FunctionParameterDeclaration,
+    ) -> Fallible<Option<VariableId>> {
+        let (qualifier, ty, name) = match &**parameter {
+            ast::FunctionParameterDeclarationData::Named(qualifier, named) => {
+                (qualifier, &named.ty, Some(&named.ident))
+            }
+            ast::FunctionParameterDeclarationData::Unnamed(qualifier, ty) => (qualifier, ty, None),
+        };
+        let mut specifier = self.specifier(qualifier.as_ref(), ty)?;
+        specifier.ty =
+            self.with_length(specifier.ty, name.and_then(|name| name.array_spec.as_ref()))?;
+        if specifier.ty.element == Element::Void {
+            return Ok(None);
+        }
+        let storage = specifier
+            .storage
+            .filter(|storage| storage.is_written_by_callee())
+            .unwrap_or(Storage::In);
+        let (name, span) = match name {
+            Some(name) => (name.ident.0.clone(), span_of(name)),
+            None => (names::numbered("unnamed", self.module.variables.len()), span_of(ty)),
+        };
+        self.add_variable(specifier, storage, &name, span).map(Some)
+    }
+
+    pub(super) fn definition(
+        &mut self,
+        definition: &ast::FunctionDefinition,
+    ) -> Fallible<Statement> {
+        let id = self.prototype(&definition.prototype, true)?;
+        let Variable { ty, span, .. } = *self.module.signature(id);
+        self.returns = Some(ty);
+        self.scopes.enter();
+        for parameter in self.module.functions[id].parameters.clone() {
+            let Variable { name, span, .. } = self.module.variables[parameter].clone();
+            self.bind(&name, Symbol::Variable(parameter), span)?;
+        }
+        self.module.functions[id].body = Some(self.block(&definition.statement.statement_list)?);
+        self.scopes.leave();
+        self.returns = None;
+        Ok(Statement { action: Action::Definition(id), span })
+    }
+}

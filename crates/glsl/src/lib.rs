@@ -1,0 +1,35 @@
+//! The shader compiler: GLSL ES 1.00 or 3.00 in, GLSL ES 1.00 out. It needs no GPU and no file
+//! system.
+//!
+//! ```text
+//! text → front → tree → lower → repair → emulate → valid → back → text
+//! ```
+
+pub mod back;
+pub mod embedded;
+pub mod emulate;
+pub mod front;
+mod highlight;
+pub mod limits;
+pub mod lower;
+pub mod options;
+pub mod prepare;
+pub mod problem;
+pub mod repair;
+pub mod sampling;
+pub mod source;
+pub mod tree;
+pub mod valid;
+
+pub use back::Shader;
+pub use embedded::{EmbeddedPair, Files, embedded, embedded_pair, generated};
+pub use emulate::{Declaration, Format, Profile, stalls};
+pub use front::placeholders::UNFILLED;
+pub use front::preprocess::{Included, included_paths};
+pub use highlight::{Highlight, highlight};
+pub use options::{Extensions, Floats, Options, Repair};
+pub use problem::{Problem, Severity};
+pub use repair::{HostTerms, Repairs};
+pub use sampling::Sampler;
+pub use source::{Error, Location, decode, decode_text};
+pub use tree::{Element, Extension, Precision, Scalar};

@@ -1,0 +1,26 @@
+//! Works out the constant expressions that later passes would turn into calls, so that a loop's
+//! bound or another constant's value stays constant.
+
+use super::walk::{self, Order};
+use crate::source::Fallible;
+use crate::tree::{Expr, Module, Op, constant};
+use crate::valid;
+
+pub fn run(module: &mut Module) -> Fallible<()> {
+    walk::expressions(module, Order::OperandsFirst, |module, expr| {
+        if expr.is_constant
+            && expr.ty.scalar().is_some()
+            && will_be_lowered(module, expr)
+            && let Some(values) = constant::components(module, expr)
+        {
+            *expr = Expr::from_components(&values, expr.ty, expr.span);
+        }
+        Ok(())
+    })
+}
+
+fn will_be_lowered(module: &Module, expr: &Expr) -> bool {
+    let is_newer = |operand: &Expr| operand.ty.is_uint() || module.holds_array(operand.ty);
+    !matches!(expr.op, Op::Literal(_))
+        && (valid::newer_expression(module, expr).is_some() || expr.operands.iter().any(is_newer))
+}

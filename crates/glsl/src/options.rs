@@ -1,0 +1,96 @@
+//! What the compiler needs to know about a device.
+
+use strum::VariantArray;
+
+use super::emulate::Profile;
+use super::tree::{Extension, Precision};
+
+/// Which precision a fragment shader's floats, integers and samplers get.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Floats {
+    Declared,
+    High,
+    Medium,
+}
+
+/// A set of extensions.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Extensions(u8);
+
+impl Extensions {
+    pub const NONE: Self = Self(0);
+
+    pub fn those(is_offered: impl Fn(Extension) -> bool) -> Self {
+        let offered = Extension::VARIANTS.iter().filter(|&&extension| is_offered(extension));
+        Self(offered.map(|&extension| 1 << extension as u8).sum())
+    }
+
+    pub fn contains(self, extension: Extension) -> bool {
+        self.0 & 1 << extension as u8 != 0
+    }
+
+    pub fn without(self, extension: Extension) -> Self {
+        Self::those(|other| other != extension && self.contains(other))
+    }
+
+    pub fn iter(self) -> impl Iterator<Item = Extension> {
+        Extension::VARIANTS.iter().copied().filter(move |&extension| self.contains(extension))
+    }
+}
+
+/// How to repair a user's fragment shader.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Repair {
+    /// The highest precision that is only a half float, if any is.
+    pub halves: Option<Precision>,
+    /// The vectors of uniforms that the host will fill from [`super::HostTerms`]. With none, the
+    /// shaders need no uniform that they did not have before.
+    pub uniform_rows: usize,
+}
+
+/// How to prepare shaders for one device. The default is a desktop GPU that lacks nothing.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Options {
+    pub floats: Floats,
+    /// Without it, a fragment shader's `highp` becomes `mediump`. Under emulation the profile
+    /// decides instead, and the real device must have highp.
+    pub has_highp: bool,
+    /// Makes shaders round each result as this GPU would.
+    pub emulate: Option<Profile>,
+    pub extensions: Extensions,
+    /// 32 where integers wrap around as ES 3.00's do. Otherwise the bits that they keep exactly.
+    pub integer_bits: u8,
+    /// Whether the driver takes only the loops and indices of the specification's Appendix A.
+    pub only_appendix_a: bool,
+    /// Shadertoy's `HW_PERFORMANCE`.
+    pub is_desktop: bool,
+    /// `None` leaves a user's shader as it is written.
+    pub repair: Option<Repair>,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            floats: Floats::Declared,
+            has_highp: true,
+            emulate: None,
+            extensions: Extensions::those(|_| true),
+            integer_bits: 32,
+            only_appendix_a: false,
+            is_desktop: true,
+            repair: None,
+        }
+    }
+}
+
+impl Options {
+    /// Whether the shader is told that fragments have highp.
+    pub(crate) fn offers_highp(&self) -> bool {
+        self.emulate.map_or(self.has_highp, Profile::has_highp)
+    }
+
+    /// Whether the driver is asked for highp throughout.
+    pub(crate) fn is_all_highp(&self) -> bool {
+        self.emulate.is_some() || self.floats == Floats::High && self.has_highp
+    }
+}

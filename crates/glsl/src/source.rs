@@ -1,0 +1,132 @@
+//! Source text, places in it, and errors that point at those places.
+
+use std::borrow::Cow;
+use std::fmt;
+
+use encoding_rs::{Encoding, UTF_8, UTF_16LE, mem};
+use include_dir::{Dir, include_dir};
+use serde::Serialize;
+
+use super::limits;
+
+static EMBEDDED: Dir = include_dir!("$CARGO_MANIFEST_DIR/glsl");
+
+/// A place in a file. Lines and columns count from 1, and columns count characters.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+pub struct Location {
+    pub file: String,
+    pub line: usize,
+    pub column: usize,
+}
+
+impl fmt::Display for Location {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}:{}:{}", self.file, self.line, self.column)
+    }
+}
+
+/// A shader that cannot be prepared.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[error("{location}: {message}")]
+pub struct Error {
+    pub location: Location,
+    pub message: String,
+}
+
+impl Error {
+    pub fn in_file(file: &str, message: impl Into<String>) -> Self {
+        Self {
+            location: Location { file: file.into(), line: 1, column: 1 },
+            message: message.into(),
+        }
+    }
+}
+
+/// A byte of one of the [`Sources`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Span {
+    pub file: u32,
+    pub offset: u32,
+}
+
+/// An [`Error`] whose line has not been looked up yet.
+#[derive(Debug)]
+pub struct Fault(Box<(Span, String)>);
+
+pub type Fallible<T> = Result<T, Fault>;
+
+impl Span {
+    pub fn fault(self, message: impl Into<String>) -> Fault {
+        Fault(Box::new((self, message.into())))
+    }
+
+    pub fn refuse<T>(self, message: impl Into<String>) -> Fallible<T> {
+        Err(self.fault(message))
+    }
+}
+
+#[derive(Clone, Debug)]
+struct File {
+    name: String,
+    text: String,
+    line_starts: Vec<u32>,
+}
+
+/// Every file that went into one shader.
+#[derive(Clone, Debug, Default)]
+pub struct Sources(Vec<File>);
+
+impl Sources {
+    /// Returns the file's first byte.
+    pub fn add(&mut self, name: &str, text: &str) -> Span {
+        let breaks = text.match_indices('\n').map(|(at, _)| at as u32 + 1);
+        let line_starts = std::iter::once(0).chain(breaks).collect();
+        self.0.push(File { name: name.into(), text: text.into(), line_starts });
+        Span { file: self.0.len() as u32 - 1, offset: 0 }
+    }
+
+    pub fn line(&self, span: Span) -> usize {
+        self.0[span.file as usize].line_starts.partition_point(|&start| start <= span.offset)
+    }
+
+    pub fn locate(&self, span: Span) -> Location {
+        let (file, line) = (&self.0[span.file as usize], self.line(span));
+        let before = file.text.get(file.line_starts[line - 1] as usize..span.offset as usize);
+        let column = before.map_or(0, |text| text.chars().count()) + 1;
+        Location { file: file.name.clone(), line, column }
+    }
+
+    pub fn error(&self, fault: Fault) -> Error {
+        let (span, message) = *fault.0;
+        Error { location: self.locate(span), message }
+    }
+}
+
+/// The text of one of the compiler's own files, in `glsl/`.
+pub(crate) fn embedded_text(path: &str) -> Option<&'static str> {
+    EMBEDDED.get_file(path)?.contents_utf8()
+}
+
+/// Reads what a byte-order mark names, else UTF-8, else Latin-1. Every line ends in `\n`.
+pub fn decode(name: &str, bytes: &[u8]) -> Result<String, Error> {
+    if bytes.len() > limits::SOURCE_BYTES {
+        let message = format!("the file is larger than {} bytes", limits::SOURCE_BYTES);
+        return Err(Error::in_file(name, message));
+    }
+    Ok(decode_text(bytes))
+}
+
+/// As [`decode`], for text of any length.
+pub fn decode_text(bytes: &[u8]) -> String {
+    // `Encoding::decode` would link the tables of every encoding, which the web build cannot afford.
+    let (encoding, mark) = Encoding::for_bom(bytes).unwrap_or((UTF_8, 0));
+    let bytes = &bytes[mark..];
+    let text = if encoding == UTF_8 {
+        str::from_utf8(bytes).map_or_else(|_| mem::decode_latin1(bytes), Cow::from)
+    } else {
+        let unit = if encoding == UTF_16LE { u16::from_le_bytes } else { u16::from_be_bytes };
+        let units: Vec<_> = bytes.as_chunks().0.iter().copied().map(unit).collect();
+        String::from_utf16_lossy(&units).into()
+    };
+    text.replace("\r\n", "\n").replace('\r', "\n")
+}

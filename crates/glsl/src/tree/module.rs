@@ -1,0 +1,247 @@
+//! One stage's shader, as every pass sees it.
+
+use std::collections::{BTreeSet, HashMap};
+use std::ops::Range;
+
+use super::{
+    Action, Builtin, Element, Expr, Function, FunctionId, Op, Origin, Precision, Stage, Statement,
+    Storage, Struct, Type, Variable, VariableId, names, visit_expressions,
+};
+use crate::problem::{Note, Problem};
+use crate::source::{Sources, Span};
+
+#[derive(Clone)]
+pub struct Module {
+    pub stage: Stage,
+    pub sources: Sources,
+    pub variables: Vec<Variable>,
+    pub structs: Vec<Struct>,
+    pub functions: Vec<Function>,
+    /// The file's top level, in order. Structs and helper functions are not listed: they go before it.
+    pub globals: Vec<Statement>,
+    pub main: FunctionId,
+    /// The `main` of the source. Passes wrap it in another, to run code before and after it.
+    pub written_main: FunctionId,
+    /// For arithmetic that takes a precision from nothing around it.
+    pub default_float: Precision,
+    /// Helper functions already read, by file and macros.
+    pub helpers: HashMap<String, Range<FunctionId>>,
+    /// The names in its `${name}`s.
+    pub placeholders: BTreeSet<String>,
+    pub notes: Vec<Note>,
+}
+
+impl Module {
+    pub fn new(stage: Stage) -> Self {
+        Self {
+            stage,
+            sources: Sources::default(),
+            variables: Vec::new(),
+            structs: Vec::new(),
+            functions: Vec::new(),
+            globals: Vec::new(),
+            main: 0,
+            written_main: 0,
+            default_float: Precision::High,
+            helpers: HashMap::new(),
+            placeholders: BTreeSet::new(),
+            notes: Vec::new(),
+        }
+    }
+
+    pub fn note(&mut self, problem: Problem, span: Span, message: impl Into<String>) {
+        self.notes.push(Note { problem, span, message: message.into() });
+    }
+
+    /// Adds a variable of a pass's own, under a name that no other has.
+    pub fn add_helper_variable(
+        &mut self,
+        purpose: &str,
+        ty: Type,
+        storage: Storage,
+        span: Span,
+    ) -> VariableId {
+        let id = self.variables.len();
+        let name = names::numbered(purpose, id);
+        self.variables.push(Variable {
+            output_name: name.clone(),
+            name,
+            ty,
+            precision: ty.element.precision_class().map(|_| Precision::High),
+            storage,
+            origin: Origin::Helper,
+            span,
+            is_invariant: false,
+            value: None,
+        });
+        id
+    }
+
+    /// A new global of a pass's own. GLSL has no recursion, so a global can hold any temporary
+    /// value, and needs no statement near its use to declare it.
+    pub fn add_helper_global(
+        &mut self,
+        purpose: &str,
+        ty: Type,
+        storage: Storage,
+        span: Span,
+    ) -> Expr {
+        let id = self.add_helper_variable(purpose, ty, storage, span);
+        self.globals.push(Action::Declare(id, None).at(span));
+        self.read(id, span)
+    }
+
+    /// A new uniform of a pass's own, which a host knows by its name.
+    pub fn add_helper_uniform(&mut self, name: &str, ty: Type, span: Span) -> Expr {
+        let uniform = self.add_helper_global(name, ty, Storage::Uniform, span);
+        if let Some(variable) = self.variables.last_mut() {
+            (variable.name, variable.output_name) = (name.into(), name.into());
+        }
+        uniform
+    }
+
+    /// Adds a function of a pass's own. `body` is given its parameters.
+    pub fn add_helper_function(
+        &mut self,
+        name: &str,
+        result: Type,
+        parameters: &[(Storage, Type)],
+        body: impl FnOnce(&mut Self, &[Expr]) -> Vec<Statement>,
+    ) -> FunctionId {
+        let span = self.signature(self.written_main).span;
+        let result = self.add_helper_variable(name, result, Storage::Local, span);
+        let declare = |&(storage, ty)| self.add_helper_variable("operand", ty, storage, span);
+        let parameters: Vec<_> = parameters.iter().map(declare).collect();
+        let operands: Vec<_> = parameters.iter().map(|&id| self.read(id, span)).collect();
+        let body = Some(body(self, &operands));
+        self.functions.push(Function { result, parameters, body });
+        self.functions.len() - 1
+    }
+
+    /// The helper function with this key, which `make` adds when it is first asked for.
+    pub fn shared_helper(
+        &mut self,
+        key: String,
+        make: impl FnOnce(&mut Self) -> FunctionId,
+    ) -> FunctionId {
+        if let Some(known) = self.helpers.get(&key) {
+            return known.start;
+        }
+        let id = make(self);
+        self.helpers.insert(key, id..id + 1);
+        id
+    }
+
+    pub fn read(&self, id: VariableId, span: Span) -> Expr {
+        let Variable { ty, storage, precision, .. } = self.variables[id];
+        let is_constant = storage == Storage::Const;
+        Expr { is_constant, precision, ..Expr::new(Op::Variable(id), Vec::new(), ty, span) }
+    }
+
+    pub fn call(&self, function: FunctionId, arguments: Vec<Expr>, span: Span) -> Expr {
+        let Variable { ty, precision, .. } = *self.signature(function);
+        Expr { precision, ..Expr::new(Op::Call(function), arguments, ty, span) }
+    }
+
+    /// A function's name and result.
+    pub fn signature(&self, function: FunctionId) -> &Variable {
+        &self.variables[self.functions[function].result]
+    }
+
+    /// Where the user's code starts running: `main`, or the last function if a host wraps it.
+    pub fn entry_span(&self) -> Span {
+        let mut own =
+            (0..self.functions.len()).chain([self.written_main]).map(|id| self.signature(id));
+        own.rfind(|function| function.origin == Origin::User)
+            .unwrap_or(self.signature(self.written_main))
+            .span
+    }
+
+    /// Where the user's own code first names a variable, or else that code's entry point.
+    pub fn first_use(&self, id: VariableId) -> Span {
+        let is_users = |function: &FunctionId| self.signature(*function).origin == Origin::User;
+        let bodies = (0..self.functions.len()).filter(is_users).map(|function| self.body(function));
+        let mut first = None;
+        for block in [&self.globals[..]].into_iter().chain(bodies) {
+            visit_expressions(block, &mut |expr| {
+                if expr.op == Op::Variable(id) {
+                    first.get_or_insert(expr.span);
+                }
+            });
+        }
+        first.unwrap_or_else(|| self.entry_span())
+    }
+
+    pub fn body(&self, function: FunctionId) -> &[Statement] {
+        self.functions[function].body.as_deref().unwrap_or_default()
+    }
+
+    /// The top level, then every function's body.
+    pub fn blocks(&self) -> impl Iterator<Item = &[Statement]> {
+        std::iter::once(&self.globals[..]).chain((0..self.functions.len()).map(|id| self.body(id)))
+    }
+
+    pub fn global_variables(&self) -> impl Iterator<Item = (VariableId, &Variable)> {
+        self.globals.iter().filter_map(|statement| match statement.action {
+            Action::Declare(id, _) => Some((id, &self.variables[id])),
+            _ => None,
+        })
+    }
+
+    pub fn globals_in(&self, storage: Storage) -> impl Iterator<Item = (VariableId, &Variable)> {
+        self.global_variables().filter(move |(_, variable)| variable.storage == storage)
+    }
+
+    /// One of the `gl_` variables, if this stage has it.
+    pub fn language_variable(&self, name: &str) -> Option<VariableId> {
+        self.variables
+            .iter()
+            .position(|variable| variable.origin == Origin::Language && variable.name == name)
+    }
+
+    /// Whether an expression itself writes to its operand number `at`.
+    pub fn writes(&self, expr: &Expr, at: usize) -> bool {
+        match expr.op {
+            Op::Assign(_) | Op::Step { .. } => at == 0,
+            Op::Builtin(Builtin::Modf) => at == 1,
+            Op::Call(id) => {
+                self.variables[self.functions[id].parameters[at]].storage.is_written_by_callee()
+            }
+            _ => false,
+        }
+    }
+
+    /// The operands that an expression itself writes to.
+    pub fn targets<'a>(&'a self, expr: &'a Expr) -> impl Iterator<Item = &'a Expr> {
+        (0..expr.operands.len()).filter(|&at| self.writes(expr, at)).map(|at| &expr.operands[at])
+    }
+
+    /// Whether it is an array, or a struct with one inside. ES 1.00 has no such values.
+    pub fn holds_array(&self, ty: Type) -> bool {
+        ty.length.is_some()
+            || matches!(ty.element, Element::Struct(id) if self.structs[id].holds_array)
+    }
+
+    pub fn components(&self, ty: Type) -> usize {
+        let each = match ty.element {
+            Element::Struct(id) => self.structs[id].components,
+            _ => ty.components(),
+        };
+        each.saturating_mul(ty.length.unwrap_or(1))
+    }
+
+    /// How many of a struct's numbers come before `field`.
+    pub fn field_offset(&self, structure: usize, field: VariableId) -> usize {
+        let before = self.structs[structure].fields.iter().take_while(|&&other| other != field);
+        before.map(|&other| self.components(self.variables[other].ty)).sum()
+    }
+
+    /// A type as its author would write it.
+    pub fn describe(&self, ty: Type) -> String {
+        let element = match ty.element {
+            Element::Struct(id) => self.structs[id].name.to_string(),
+            other => other.to_string(),
+        };
+        ty.length.map_or(element.clone(), |length| format!("{element}[{length}]"))
+    }
+}

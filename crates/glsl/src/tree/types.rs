@@ -1,0 +1,217 @@
+//! The types and precisions of GLSL ES.
+
+use std::fmt;
+
+use serde::Serialize;
+
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Serialize,
+    strum::Display,
+    strum::EnumString,
+)]
+pub enum Precision {
+    #[serde(rename = "lowp")]
+    #[strum(to_string = "lowp")]
+    Low,
+    #[serde(rename = "mediump")]
+    #[strum(to_string = "mediump")]
+    Medium,
+    #[serde(rename = "highp")]
+    #[strum(to_string = "highp")]
+    High,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::Display)]
+#[strum(serialize_all = "lowercase")]
+pub enum Scalar {
+    Bool,
+    Int,
+    Uint,
+    Float,
+}
+
+/// A type that is not an array.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Element {
+    Void,
+    /// One to four components: a scalar is a vector of one.
+    Vector(Scalar, u8),
+    /// Columns, then rows.
+    Matrix(u8, u8),
+    Sampler2D,
+    SamplerCube,
+    /// Never the type of a [`retro_gles_shader::dialects::Uniform`]: those are listed field by field.
+    Struct(usize),
+}
+
+impl fmt::Display for Element {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Void => f.write_str("void"),
+            Self::Vector(scalar, 1) => scalar.fmt(f),
+            Self::Vector(Scalar::Bool, size) => write!(f, "bvec{size}"),
+            Self::Vector(Scalar::Int, size) => write!(f, "ivec{size}"),
+            Self::Vector(Scalar::Float, size) => write!(f, "vec{size}"),
+            Self::Vector(Scalar::Uint, size) => write!(f, "uvec{size}"),
+            Self::Matrix(columns, rows) if columns == rows => write!(f, "mat{columns}"),
+            Self::Matrix(columns, rows) => write!(f, "mat{columns}x{rows}"),
+            Self::Sampler2D => f.write_str("sampler2D"),
+            Self::SamplerCube => f.write_str("samplerCube"),
+            Self::Struct(_) => f.write_str("struct"),
+        }
+    }
+}
+
+impl Element {
+    pub fn is_sampler(self) -> bool {
+        matches!(self, Self::Sampler2D | Self::SamplerCube)
+    }
+
+    /// The numbers in a scalar, vector or matrix.
+    pub fn components(self) -> usize {
+        Type::from(self).components()
+    }
+
+    pub fn is_non_square(self) -> bool {
+        matches!(self, Self::Matrix(columns, rows) if columns != rows)
+    }
+
+    pub fn is_unsigned(self) -> bool {
+        matches!(self, Self::Vector(Scalar::Uint, _))
+    }
+
+    /// The type in which ES 1.00 holds a uint.
+    pub fn signed(self) -> Self {
+        match self {
+            Self::Vector(Scalar::Uint, size) => Self::Vector(Scalar::Int, size),
+            other => other,
+        }
+    }
+
+    /// The type whose `precision` statement covers this one.
+    pub fn precision_class(self) -> Option<Self> {
+        match Type::from(self).scalar() {
+            Some(Scalar::Bool) => None,
+            Some(Scalar::Int | Scalar::Uint) => Some(Type::INT.element),
+            Some(Scalar::Float) => Some(Type::FLOAT.element),
+            None => self.is_sampler().then_some(self),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Type {
+    pub element: Element,
+    pub length: Option<usize>,
+}
+
+impl From<Element> for Type {
+    fn from(element: Element) -> Self {
+        Self { element, length: None }
+    }
+}
+
+impl Type {
+    pub const VOID: Self = Self { element: Element::Void, length: None };
+    pub const BOOL: Self = Self::vector(Scalar::Bool, 1);
+    pub const INT: Self = Self::vector(Scalar::Int, 1);
+    pub const UINT: Self = Self::vector(Scalar::Uint, 1);
+    pub const FLOAT: Self = Self::floats(1);
+
+    pub const fn vector(scalar: Scalar, size: u8) -> Self {
+        Self { element: Element::Vector(scalar, size), length: None }
+    }
+
+    pub const fn floats(size: u8) -> Self {
+        Self::vector(Scalar::Float, size)
+    }
+
+    pub const fn matrix(columns: u8, rows: u8) -> Self {
+        Self { element: Element::Matrix(columns, rows), length: None }
+    }
+
+    /// What a scalar, vector or matrix is made of.
+    pub fn scalar(self) -> Option<Scalar> {
+        match (self.element, self.length) {
+            (Element::Vector(scalar, _), None) => Some(scalar),
+            (Element::Matrix(..), None) => Some(Scalar::Float),
+            _ => None,
+        }
+    }
+
+    /// The type of one of its numbers.
+    pub fn component(self) -> Self {
+        self.scalar().map_or(self, |scalar| Self::vector(scalar, 1))
+    }
+
+    pub fn is_float(self) -> bool {
+        self.scalar() == Some(Scalar::Float)
+    }
+
+    pub fn is_int(self) -> bool {
+        self.scalar() == Some(Scalar::Int)
+    }
+
+    pub fn is_uint(self) -> bool {
+        self.scalar() == Some(Scalar::Uint)
+    }
+
+    /// Signed or unsigned.
+    pub fn is_integer(self) -> bool {
+        self.is_int() || self.is_uint()
+    }
+
+    pub fn is_numeric(self) -> bool {
+        self.is_float() || self.is_integer()
+    }
+
+    /// Whether it can be assigned and compared.
+    pub fn is_value(self) -> bool {
+        self != Self::VOID && !self.element.is_sampler()
+    }
+
+    pub fn is_matrix(self) -> bool {
+        matches!((self.element, self.length), (Element::Matrix(..), None))
+    }
+
+    /// The components of a vector, or the columns of a matrix.
+    pub fn size(self) -> u8 {
+        match self.element {
+            Element::Vector(_, size) | Element::Matrix(size, _) => size,
+            _ => 1,
+        }
+    }
+
+    /// The components of a vector, or of a matrix's column.
+    pub fn rows(self) -> u8 {
+        if let Element::Matrix(_, rows) = self.element { rows } else { self.size() }
+    }
+
+    /// The numbers in a scalar, vector or matrix.
+    pub fn components(self) -> usize {
+        match self.element {
+            Element::Matrix(columns, rows) => usize::from(columns * rows),
+            _ => self.size().into(),
+        }
+    }
+
+    /// What `[]` picks from it, and how many of those there are.
+    pub fn items(self) -> Option<(Self, usize)> {
+        match (self.element, self.length) {
+            (element, Some(length)) => Some((element.into(), length)),
+            (Element::Matrix(columns, rows), _) => Some((Self::floats(rows), columns.into())),
+            (Element::Vector(scalar, size @ 2..), _) => {
+                Some((Self::vector(scalar, 1), size.into()))
+            }
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,131 @@
+//! What a shader's author should be told: the compiler's findings, and the inputs that get nothing.
+
+use glsl::{Location, Problem};
+use retro_gles::settings::Values;
+
+use super::channels::bindings;
+use super::graph::Input;
+use super::{ShaderFile, parameters};
+use crate::check::{Finding, Report};
+use crate::dialects::UserProgram;
+
+impl ShaderFile {
+    /// What a minimal device would make of each pass. `is_set` says whether the user gave a
+    /// parameter a value, and `values` has those values.
+    pub fn check(&self, values: &Values, is_set: &dyn Fn(&str) -> bool) -> Report {
+        let mut reports = Vec::from_iter(self.sources().map(|source| crate::check::check(&source)));
+        let mut findings =
+            Vec::from_iter(reports.iter_mut().flat_map(|it| std::mem::take(&mut it.findings)));
+        let mut dialect =
+            reports[0].dialect.filter(|_| reports.iter().all(|it| it.dialect.is_some()));
+        match dialect.map(|_| self.programs()) {
+            Some(Ok(programs)) => findings.extend(self.input_findings(&programs, values, is_set)),
+            Some(Err(error)) => {
+                findings.push(Finding::new(Problem::Invalid, error.location, error.message));
+                dialect = None;
+            }
+            None => {}
+        }
+        Report { dialect, findings: in_order(findings) }
+    }
+
+    /// A line for each input that is read and gets nothing, or a stand-in.
+    pub(crate) fn unfed_inputs(
+        &self,
+        values: &Values,
+        is_set: &dyn Fn(&str) -> bool,
+    ) -> Vec<String> {
+        let programs = self.programs().unwrap_or_default();
+        let mut findings = self.input_findings(&programs, values, is_set);
+        findings.retain(|finding| finding.kind != Problem::UnsupportedInput);
+        for (location, message) in
+            programs.into_iter().flat_map(|program| program.unmatched_varyings)
+        {
+            findings.push(Finding::new(
+                Problem::UnmatchedVarying,
+                location,
+                message + ", so it is zero",
+            ));
+        }
+        let unfilled = self.placeholders.iter().filter(|(name, _)| !is_set(name));
+        let unfilled = unfilled.map(|(name, value)| {
+            format!("taking ${{{name}}} to be {value}; --set {name}=NUMBER changes it")
+        });
+        let unfed = in_order(findings)
+            .into_iter()
+            .map(|it| format!("{}: {}; {}", it.location, it.message, it.cure));
+        unfilled.chain(unfed).collect()
+    }
+
+    fn input_findings(
+        &self,
+        programs: &[UserProgram],
+        values: &Values,
+        is_set: &dyn Fn(&str) -> bool,
+    ) -> Vec<Finding> {
+        let mut findings = Vec::new();
+        let mut say = |kind, place: &Location, message| {
+            findings.push(Finding::new(kind, place.clone(), message))
+        };
+        for (pass, program) in programs.iter().enumerate() {
+            let numeric =
+                program.uniforms.iter().filter(|it| it.role.is_none() && !it.ty.is_sampler());
+            let attributes = program.attributes.iter().filter(|it| it.role.is_none());
+            let unknown = numeric
+                .map(|it| (&it.name, &it.location))
+                .chain(attributes.map(|it| (&it.name, &it.location)));
+            for (name, place) in unknown.filter(|(name, _)| !is_set(name)) {
+                say(Problem::Unfed, place, format!("nothing sets `{name}`, so it is zero"));
+            }
+            for binding in bindings(&self.graph, pass, program, values) {
+                let name =
+                    parameters::for_sampler(&self.graph, pass, &binding.uniform).contents.name;
+                let place = &binding.uniform.location;
+                match (binding.refusal(), &binding.missing, &binding.input) {
+                    (Some(why), ..) => say(Problem::UnsupportedInput, place, why),
+                    _ if !binding.uniform.is_read => {}
+                    (_, Some(file), Input::Pattern(pattern)) => say(
+                        Problem::MissingMedia,
+                        place,
+                        format!("{file} is missing, so `{name}` shows `{pattern}`"),
+                    ),
+                    (.., Input::Nothing) => {
+                        say(Problem::Unfed, place, format!("nothing sets `{name}`, so it is black"))
+                    }
+                    _ => {}
+                }
+            }
+        }
+        if let Some(tab) = &self.graph.sound {
+            let start = Location { file: tab.clone(), line: 1, column: 1 };
+            say(
+                Problem::Silent,
+                &start,
+                "sound is not supported, so this tab is not played".into(),
+            );
+        }
+        findings
+    }
+}
+
+/// Passes share text, and what is found there is said once.
+fn in_order(mut findings: Vec<Finding>) -> Vec<Finding> {
+    findings.sort_by(|one, other| one.location.cmp(&other.location));
+    let mut seen = std::collections::BTreeSet::new();
+    findings.retain(|it| seen.insert((it.location.clone(), it.kind, it.message.clone())));
+    findings
+}
+
+/// Where a repaired shader will not draw the picture that it draws in 32-bit floats.
+pub fn repair_remarks(name: &str, program: &UserProgram) -> Vec<String> {
+    let replaced = |place| {
+        format!(
+            "{place}: this hash collapses in half floats, so noise from a texture takes its place"
+        )
+    };
+    match &program.repairs {
+        Some(Ok(repairs)) => repairs.hashes.iter().map(replaced).collect(),
+        Some(Err(why)) => vec![format!("{name} is not repaired for half floats: {why}")],
+        None => Vec::new(),
+    }
+}

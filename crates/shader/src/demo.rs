@@ -1,0 +1,185 @@
+//! A shader's graph of passes on a GPU. To the port, it is a demo like the others.
+
+use retro_gles::demos::{Demo, Frame, Setup, check_state_size};
+use retro_gles::gl::{
+    Blit, Compiler, Filter, Format, Gpu, PingPong, Sampling, Surface, Target, Texture,
+};
+use retro_gles::settings::{Parameter, Value};
+use retro_gles::{Pointer, Result, Size, Texels};
+
+use crate::ShaderFile;
+use crate::buffers::{self, Buffers, Copier};
+use crate::graph::Input;
+use crate::keyboard::Keyboard;
+use crate::parameters::START;
+use crate::pass::{Draft, Pass};
+use crate::patterns::Pattern;
+use crate::textures::Live;
+
+pub struct Shader {
+    /// None for a pass that the picture does not depend on.
+    passes: Vec<Option<Pass>>,
+    names: Vec<String>,
+    buffers: Buffers,
+    keyboard: Option<Keyboard>,
+    /// Whether all that it remembers is its picture, in bytes.
+    is_cellular: bool,
+    /// Whether the buffers hold a frame, and not just what comes before the first.
+    has_frame: bool,
+    copier: Copier,
+    show: Blit,
+}
+
+impl Shader {
+    pub fn new(gpu: &Gpu, setup: &Setup, file: &ShaderFile) -> Result<Self> {
+        let (graph, image) = (&file.graph, file.graph.image());
+        let drafts = needed_passes(gpu, setup, file)?;
+        let bindings = || drafts.iter().flatten().flat_map(|draft| &draft.bindings);
+        let dialect = drafts[image].as_ref().expect("the picture is needed").dialect();
+        buffers::check_total(
+            file.name(),
+            graph.passes[..image].iter().map(|it| it.size_in(setup.pixels())),
+        )?;
+        let (mut buffers, mut shapes) = (Vec::new(), Vec::new());
+        for (index, shape) in buffers::shapes(gpu, setup, graph, dialect).into_iter().enumerate() {
+            let is_read = bindings().any(|binding| binding.buffer() == Some(index));
+            buffers.push(is_read.then(|| buffers::allocate(gpu, file.name(), shape)).transpose()?);
+            shapes.push((shape.0, shape.1.filter(|_| is_read).unwrap_or(Format::Bytes)));
+        }
+        let has_keyboard = bindings().any(|it| it.input == Input::Keyboard && it.uniform.is_read);
+        let finish =
+            |draft: Option<Draft>| draft.map(|it| it.finish(gpu, setup, file, &shapes)).transpose();
+        let exact = gpu.emulating(None)?;
+        let shader = Self {
+            passes: drafts.into_iter().map(finish).collect::<Result<_>>()?,
+            names: graph.passes.iter().map(|pass| pass.name.clone()).collect(),
+            is_cellular: image == 0 && buffers[image].is_some() && shapes[image].1 == Format::Bytes,
+            buffers: Buffers(buffers),
+            keyboard: has_keyboard.then(|| Keyboard::new(gpu)).transpose()?,
+            has_frame: false,
+            copier: Copier::new(&exact)?,
+            show: Blit::new(&exact, &Compiler::HIGH)?,
+        };
+        shader.seed(gpu, setup)?;
+
+        // Many drivers compile at the first draw, so only this shows that the shaders are good.
+        let first = Frame { index: 0, time: setup.time, pointer: Pointer::default() };
+        for (index, &(_, format)) in shapes.iter().enumerate() {
+            let target = Target::cleared(gpu, Size::new(1, 1), format)?;
+            shader.draw_pass(index, &first, &target);
+            gpu.finish()?;
+        }
+        Ok(shader)
+    }
+
+    /// Fills the picture's buffer with what comes before the first frame.
+    fn seed(&self, gpu: &Gpu, setup: &Setup) -> Result<()> {
+        let Some(buffer) = self.picture() else { return Ok(()) };
+        let start = match (setup.values.get(&START), setup.values.choice(&START)) {
+            (Value::Texture(_, texels), _) => texels.stretched(buffer.current().size()),
+            (_, None | Some(Pattern::Clear)) => return Ok(()),
+            (_, Some(pattern)) => pattern.texels().stretched(buffer.current().size()),
+        };
+        self.copier.copy(&Texture::new(gpu, &start)?, buffer.current(), Filter::Nearest);
+        Ok(())
+    }
+
+    /// The buffer of the pass that is shown, if anything reads it back.
+    fn picture(&self) -> Option<&PingPong> {
+        self.buffers.0.last()?.as_ref()
+    }
+
+    fn draw_pass(&self, reader: usize, frame: &Frame, target: &Surface) {
+        let live = Live {
+            buffers: &self.buffers,
+            keyboard: self.keyboard.as_ref(),
+            copier: &self.copier,
+            reader,
+        };
+        if let Some(pass) = &self.passes[reader] {
+            pass.draw(frame, &live, target);
+        }
+    }
+}
+
+/// The picture's pass, and those that it reads, and so on.
+fn needed_passes(gpu: &Gpu, setup: &Setup, file: &ShaderFile) -> Result<Vec<Option<Draft>>> {
+    let mut drafts = Vec::from_iter(file.graph.passes.iter().map(|_| None));
+    let mut pending = vec![file.graph.image()];
+    while let Some(index) = pending.pop() {
+        if drafts[index].is_none() {
+            let draft: &Draft = drafts[index].insert(Draft::new(gpu, setup, file, index)?);
+            pending.extend(draft.bindings.iter().filter_map(|binding| binding.buffer()));
+        }
+    }
+    Ok(drafts)
+}
+
+impl Demo for Shader {
+    fn step(&mut self, frame: &Frame) {
+        self.keyboard.iter_mut().for_each(Keyboard::begin_frame);
+        for index in 0..self.passes.len() {
+            if let Some(buffer) = &self.buffers.0[index] {
+                self.draw_pass(index, frame, buffer.earlier());
+            }
+            self.buffers.0[index].iter_mut().for_each(PingPong::swap);
+        }
+        self.has_frame = true;
+    }
+
+    fn draw(&self, frame: &Frame, target: &Surface) {
+        match self.picture().filter(|_| self.has_frame) {
+            Some(buffer) => {
+                buffer.current().texture().set_sampling(Sampling::default());
+                self.show.copy(buffer.current().texture(), target);
+            }
+            None => self.draw_pass(self.passes.len() - 1, frame, target),
+        }
+    }
+
+    fn tune(&mut self, setup: &Setup) {
+        self.passes.iter_mut().flatten().for_each(|pass| pass.feeds.setup = setup.clone());
+    }
+
+    fn remembers(&self, _: &Parameter) -> bool {
+        self.buffers.0.iter().any(Option::is_some)
+    }
+
+    fn handle_key(&mut self, code: u8, is_down: bool) -> bool {
+        self.keyboard.as_mut().map(|keyboard| keyboard.handle(code, is_down)).is_some()
+    }
+
+    fn buffers(&self) -> Vec<(&str, &Texture)> {
+        let held = self.names.iter().zip(&self.buffers.0).filter(|_| self.has_frame);
+        held.filter_map(|(name, buffer)| Some((&**name, buffer.as_ref()?.current().texture())))
+            .collect()
+    }
+
+    fn inherit(&mut self, earlier: &[(&str, &Texture)]) {
+        // An edit may have added a buffer, or taken one away.
+        for (name, buffer) in self.names.iter().zip(&self.buffers.0) {
+            if let (Some(buffer), Some((_, texture))) =
+                (buffer, earlier.iter().find(|it| it.0 == name))
+            {
+                self.copier.copy(texture, buffer.current(), Filter::Nearest);
+                self.has_frame = true;
+            }
+        }
+    }
+
+    fn state(&self) -> Result<Option<Texels>> {
+        self.picture()
+            .filter(|_| self.is_cellular && self.has_frame)
+            .map(|it| it.current().read())
+            .transpose()
+    }
+
+    fn restore(&mut self, state: &Texels) -> Result<()> {
+        if let Some(buffer) = self.picture().filter(|_| self.is_cellular) {
+            check_state_size(state, buffer.current().size())?;
+            buffer.current().texture().write((0, 0), state);
+            self.has_frame = true;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,74 @@
+//! Tells the repair about a shader's host, and the host about what the repair needs.
+
+use glsl::options::{Floats, Options, Repair};
+use glsl::prepare::located;
+use glsl::repair::{self, Goal, NOISE, Quantity, Repairs, Surroundings, TERMS};
+use glsl::tree::{Module, Origin, Storage, Type, Variable};
+
+use super::{Role, Uniform, UserSource, flatten};
+
+const VIEWPORT: &str = "rg_viewport";
+
+/// Adds to `uniforms` those that the host must now set. Returns what was done for half floats, or
+/// why nothing was.
+pub fn apply(
+    [vertex, fragment]: [&mut Module; 2],
+    options: &Options,
+    source: &UserSource,
+    uniforms: &mut Vec<Uniform>,
+) -> Option<Result<Repairs, String>> {
+    let Repair { halves, uniform_rows } = options.repair?;
+    let goal = if Some(fragment.default_float) <= halves { Goal::HalfFloats } else { Goal::Speed };
+    // The CPU would not round as the shader's own qualifiers ask.
+    if goal == Goal::Speed && (options.floats != Floats::High || options.emulate.is_some()) {
+        return None;
+    }
+    let role =
+        |variable: &Variable| uniforms.iter().find(|it| it.name == variable.name)?.role.as_ref();
+    let quantity = &|it: &Variable| role(it).map_or(Quantity::Other, Role::quantity);
+    let attempt = |unrolls| {
+        let (mut vertex, mut fragment) = (vertex.clone(), fragment.clone());
+        let viewport = if vertex.signature(vertex.written_main).origin == Origin::User {
+            None
+        } else if uniform_rows > 0 {
+            fragment.add_helper_uniform(VIEWPORT, Type::floats(2), fragment.entry_span()).root()
+        } else {
+            let is_size = |(_, it): &(_, &Variable)| role(it) == Some(&Role::Resolution);
+            fragment.globals_in(Storage::Uniform).find(is_size).map(|it| it.0)
+        };
+        let surroundings =
+            Surroundings { quantity, viewport, repeating: source.repeating, uniform_rows, unrolls };
+        let repairs =
+            located(&mut fragment, |it| repair::repair(&mut vertex, it, goal, &surroundings));
+        repairs.map(|repairs| (vertex, fragment, repairs)).map_err(|error| error.message)
+    };
+    let outcome =
+        attempt(true).or_else(|why| if goal == Goal::Speed { Err(why) } else { attempt(false) });
+    let repairs = outcome.map(|(new_vertex, new_fragment, repairs)| {
+        (*vertex, *fragment) = (new_vertex, new_fragment);
+        uniforms
+            .extend([&*vertex, &*fragment].into_iter().flat_map(|it| added_uniforms(it, &repairs)));
+        repairs
+    });
+    (goal == Goal::HalfFloats).then_some(repairs)
+}
+
+fn added_uniforms(module: &Module, repairs: &Repairs) -> Vec<Uniform> {
+    let mut added = Vec::new();
+    for (_, variable) in
+        module.globals_in(Storage::Uniform).filter(|(_, it)| it.origin == Origin::Helper)
+    {
+        let role = match &*variable.name {
+            VIEWPORT => Role::Viewport,
+            TERMS => Role::Terms(repairs.on_host.clone()),
+            NOISE => Role::Noise,
+            _ => continue,
+        };
+        added.extend(
+            flatten(module, variable)
+                .into_iter()
+                .map(|it| Uniform { role: Some(role.clone()), ..it }),
+        );
+    }
+    added
+}

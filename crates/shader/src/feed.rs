@@ -1,0 +1,127 @@
+//! The numbers that fill a pass's uniforms.
+
+use std::collections::HashMap;
+
+use retro_gles::demos::{Frame, Setup};
+use retro_gles::settings::{Parameter, Value};
+use retro_gles::{Button, Pointer, Size};
+
+use super::parameters;
+use crate::dialects::{Conventions, MouseUnits, Role, Uniform, UserProgram};
+
+/// A scene knows no calendar, and a film must repeat: every run starts at this midnight.
+const YEAR_MONTH_DAY: [f32; 3] = [2000.0, 0.0, 1.0];
+
+pub struct Feeds {
+    /// Every uniform but the samplers.
+    pub uniforms: Vec<(Uniform, Parameter)>,
+    conventions: Conventions,
+    pub setup: Setup,
+    /// Of what the pass draws to.
+    pixels: Size,
+    /// Of what each sampler shows, if anything.
+    sizes: HashMap<String, Size>,
+}
+
+impl Feeds {
+    pub fn new(
+        setup: &Setup,
+        program: &UserProgram,
+        pixels: Size,
+        sizes: HashMap<String, Size>,
+    ) -> Self {
+        let numeric = program.uniforms.iter().filter(|uniform| !uniform.ty.is_sampler());
+        let uniforms =
+            numeric.map(|uniform| (uniform.clone(), parameters::for_numbers(uniform))).collect();
+        Self {
+            uniforms,
+            conventions: program.dialect.conventions(),
+            setup: setup.clone(),
+            pixels,
+            sizes,
+        }
+    }
+
+    /// For each of [`Self::uniforms`].
+    pub fn numbers(&self, frame: &Frame) -> Vec<Vec<f32>> {
+        let fill = |(uniform, parameter): &(Uniform, Parameter)| {
+            let mut numbers = match (self.setup.values.get(parameter), &uniform.role) {
+                (Value::Numbers(numbers), _) => {
+                    numbers.iter().map(|&number| number as f32).collect()
+                }
+                (&Value::Switch(on), _) => vec![on.into()],
+                (_, Some(role)) => self.given(role, frame),
+                (_, None) => Vec::new(),
+            };
+            numbers.resize(uniform.ty.components() * uniform.array_length.unwrap_or(1), 0.0);
+            numbers
+        };
+        let mut all = Vec::from_iter(self.uniforms.iter().map(fill));
+        for (at, (uniform, _)) in self.uniforms.iter().enumerate() {
+            if let Some(Role::Terms(terms)) = &uniform.role {
+                let place = |name: &str| self.uniforms.iter().position(|it| it.0.name == name);
+                all[at] = terms.values(|name, lane| place(name).map_or(0.0, |at| all[at][lane]));
+            }
+        }
+        all
+    }
+
+    /// What the shader's own host would give it.
+    fn given(&self, role: &Role, frame: &Frame) -> Vec<f32> {
+        let Setup { size, fps, time: start, .. } = self.setup;
+        let pixels = self.pixels;
+        let with_depth = |size: Size| [size.width as f32, size.height as f32, 1.0];
+        let by_frames = self.conventions.time_per_frame;
+        let time = by_frames.map_or(frame.time, |step| start + step * f64::from(frame.index));
+        match role {
+            Role::Resolution => with_depth(pixels).into(),
+            Role::Time => vec![time as f32],
+            Role::TimeDelta => vec![fps.recip() as f32],
+            Role::FrameRate => vec![fps as f32],
+            Role::Frame => vec![frame.index as f32 + self.conventions.first_frame as f32],
+            &Role::Mouse(units) => self.mouse(units, &frame.pointer),
+            Role::Date => YEAR_MONTH_DAY.into_iter().chain([time as f32]).collect(),
+            Role::SurfaceSize => vec![pixels.aspect(), 1.0],
+            Role::ChannelResolutions => (0..4)
+                .map(|channel| self.sizes.get(&format!("iChannel{channel}")))
+                .flat_map(|size| size.copied().map_or([0.0; 3], with_depth))
+                .collect(),
+            Role::ResolutionOf(name) => {
+                self.sizes.get(name).map_or([0.0; 2], |it| it.floats()).into()
+            }
+            Role::SizeOf(name) => self.sizes.get(name).map_or([1.0; 2], |it| it.floats()).into(),
+            Role::ModelViewProjection => {
+                let [x, y] = size.floats().map(|side| 2.0 / side);
+                let shift = [-1.0, -1.0, 0.0, 1.0];
+                [[x, 0.0, 0.0, 0.0], [0.0, y, 0.0, 0.0], [0.0, 0.0, -x, 0.0], shift].concat()
+            }
+            Role::PixelDensity => vec![self.setup.scale as f32],
+            Role::Constant(numbers) => numbers.to_vec(),
+            Role::Viewport => pixels.floats().into(),
+            Role::Previous
+            | Role::Channel(_)
+            | Role::TexelsOf(_)
+            | Role::Noise
+            | Role::Terms(_) => Vec::new(),
+        }
+    }
+
+    fn mouse(&self, units: MouseUnits, pointer: &Pointer) -> Vec<f32> {
+        let (sides, start) = (self.setup.pixels().floats(), self.conventions.mouse_start);
+        let has_moved = pointer.position != Pointer::default().position;
+        let along = |axis: usize| {
+            if has_moved { pointer.position[axis] } else { start[axis] * sides[axis] }
+        };
+        match units {
+            MouseUnits::Fraction => vec![along(0) / sides[0], along(1) / sides[1]],
+            MouseUnits::Pixels => vec![along(0), along(1)],
+            MouseUnits::Drag => {
+                let [[x, y], [from_x, from_y]] =
+                    [pointer.dragged_to, pointer.pressed_at].map(|place| place.map(f32::floor));
+                let sign = |is_so: bool| if is_so { 1.0 } else { -1.0 };
+                let is_held = pointer.holds(Button::Left);
+                vec![x, y, sign(is_held) * from_x, sign(pointer.just_pressed) * from_y]
+            }
+        }
+    }
+}

@@ -1,0 +1,216 @@
+//! Shadertoy's JSON: what its API gives, what its editor exports, and a whole account's export.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use glsl::limits;
+use retro_gles::settings::ReadFile;
+use retro_gles::{Error, Result, Texels, picture};
+use serde::Deserialize;
+use serde_json::Value;
+
+use super::{BUFFERS, Channel, Graph, IMAGE, Input, Pass, PassKind, Text};
+use crate::patterns::Pattern;
+
+const MOST_BYTES: usize = 64 << 20;
+/// How the names of Shadertoy's noise textures begin.
+const NOISES: [&str; 6] = ["0a405623", "0c7bf5fe", "3083c722", "cb49c003", "cbcbb5a6", "f735bee5"];
+
+#[derive(Deserialize)]
+struct Shader {
+    renderpass: Vec<Tab>,
+}
+
+#[derive(Deserialize)]
+struct Tab {
+    code: String,
+    #[serde(rename = "type")]
+    kind: String,
+    #[serde(default)]
+    name: String,
+    #[serde(default)]
+    inputs: Vec<TabInput>,
+    #[serde(default)]
+    outputs: Vec<TabOutput>,
+}
+
+#[derive(Deserialize)]
+struct TabInput {
+    channel: u8,
+    /// A number or a string.
+    #[serde(default)]
+    id: Value,
+    #[serde(alias = "type")]
+    ctype: String,
+    #[serde(default, alias = "filepath")]
+    src: String,
+    #[serde(default)]
+    sampler: Value,
+}
+
+#[derive(Deserialize)]
+struct TabOutput {
+    id: Value,
+}
+
+/// No shader begins with a brace. A Lua file may begin with `[[`, but not with `[{`.
+pub fn is_export(text: &Text) -> bool {
+    let start = glsl::decode_text(&text.bytes[..text.bytes.len().min(256)]);
+    let start: String = start.split_whitespace().collect();
+    text.name.ends_with(".json")
+        || start.starts_with('{') && start[1..].starts_with('"')
+        || start.starts_with("[{")
+}
+
+/// The shaders in an export, each of which can be made a graph. `media` is a folder of pictures.
+pub fn exported<'a>(
+    text: &'a Text,
+    media: Option<&'a str>,
+    read: ReadFile<'a>,
+) -> Result<Vec<impl FnOnce() -> Result<Graph> + 'a>> {
+    let refusal = |why: &dyn std::fmt::Display| {
+        Error::about(&text.name, format!("this is not a Shadertoy export: {why}"))
+    };
+    if text.bytes.len() > MOST_BYTES {
+        return Err(Error::about(
+            &text.name,
+            format!("an export may have {} MiB at most", MOST_BYTES >> 20),
+        ));
+    }
+    let mut json: Value =
+        serde_json::from_str(&glsl::decode_text(&text.bytes)).map_err(|why| refusal(&why))?;
+    if let Some(inside) =
+        ["Shader", "shaders"].into_iter().find_map(|key| json.get_mut(key).map(Value::take))
+    {
+        json = inside;
+    }
+    let all = if let Value::Array(all) = json { all } else { vec![json] };
+    if !(1..=limits::EXPORTED).contains(&all.len()) {
+        return Err(refusal(&format!(
+            "it holds {} shaders, not from 1 to {}",
+            all.len(),
+            limits::EXPORTED
+        )));
+    }
+    let parse = |json| {
+        let shader: Shader = serde_json::from_value(json).map_err(|why| refusal(&why))?;
+        Ok(move || Reader { file: &text.name, media, read }.graph(&shader.renderpass))
+    };
+    all.into_iter().map(parse).collect()
+}
+
+struct Reader<'a> {
+    file: &'a str,
+    media: Option<&'a str>,
+    read: ReadFile<'a>,
+}
+
+impl Reader<'_> {
+    fn graph(&self, tabs: &[Tab]) -> Result<Graph> {
+        let of_kind = |kind: &'static str| tabs.iter().filter(move |tab| tab.kind == kind);
+        let buffers = Vec::from_iter(of_kind("buffer"));
+        let image = of_kind("image")
+            .next()
+            .ok_or_else(|| Error::about(self.file, "it has no Image tab"))?;
+        if buffers.len() > BUFFERS.len() {
+            return Err(Error::about(self.file, "it has more than four buffers"));
+        }
+        let mut free = BUFFERS.to_vec();
+        let mut passes = Vec::new();
+        for tab in &buffers {
+            let letter = tab.name.chars().last().map(|letter| letter.to_ascii_lowercase());
+            let own = free.iter().position(|name| name.chars().last() == letter);
+            passes.push(self.pass(free.remove(own.unwrap_or(0)), tab, &buffers)?);
+        }
+        passes.push(self.pass(IMAGE, image, &buffers)?);
+        Ok(Graph {
+            passes,
+            common: of_kind("common").next().map(|tab| self.text("common", tab)),
+            sound: of_kind("sound").next().map(|tab| self.text("sound", tab).name),
+        })
+    }
+
+    fn text(&self, name: &str, tab: &Tab) -> Text {
+        Text { name: format!("{}[{name}]", self.file), bytes: tab.code.as_bytes().into() }
+    }
+
+    fn pass(&self, name: &str, tab: &Tab, buffers: &[&Tab]) -> Result<Pass> {
+        let kind = if name == IMAGE { PassKind::Picture } else { PassKind::ShadertoyBuffer };
+        let mut pass = Pass::new(name, self.text(name, tab), kind);
+        for number in 0..4 {
+            if let Some(input) = tab.inputs.iter().rfind(|input| input.channel == number) {
+                pass.channels.push((format!("iChannel{number}"), self.channel(input, buffers)?));
+            }
+        }
+        Ok(pass)
+    }
+
+    fn channel(&self, given: &TabInput, buffers: &[&Tab]) -> Result<Channel> {
+        let word = |key: &str| given.sampler[key].as_str();
+        let flag =
+            |key: &str| given.sampler[key].as_bool().or(word(key).map(|word| word == "true"));
+        let (mut missing, name) = (None, given.src.rsplit(['/', '\\']).next().unwrap_or_default());
+        let input = match &*given.ctype {
+            "buffer" => {
+                let is_source = |tab: &&Tab| tab.outputs.iter().any(|output| output.id == given.id);
+                buffers
+                    .iter()
+                    .position(is_source)
+                    .map_or(Input::Pattern(Pattern::Clear), Input::Buffer)
+            }
+            "keyboard" => Input::Keyboard,
+            "cubemap" if name.starts_with("cubemap0") => Input::Unsupported("the Cube A tab"),
+            "texture" | "cubemap" => {
+                let faces = if given.ctype == "cubemap" { 6 } else { 1 };
+                self.pictures(name, faces, flag("srgb") == Some(true))?.unwrap_or_else(|| {
+                    missing = Some(name.escape_debug().to_string());
+                    let is_noise = NOISES.iter().any(|start| name.starts_with(start));
+                    Input::Pattern(if is_noise { Pattern::Noise } else { Pattern::Card })
+                })
+            }
+            "music" | "musicstream" => Input::Unsupported("sound"),
+            "mic" => Input::Unsupported("a microphone's sound"),
+            "video" => Input::Unsupported("a video"),
+            "webcam" => Input::Unsupported("a camera"),
+            "volume" => Input::Unsupported("a 3D texture"),
+            _ => Input::Unsupported("an unknown kind of input"),
+        };
+        let (filter, wrap) = (
+            word("filter").and_then(|it| it.parse().ok()),
+            word("wrap").and_then(|it| it.parse().ok()),
+        );
+        Ok(Channel { input, filter, wrap, flips: flag("vflip"), missing })
+    }
+
+    /// A cube's other faces are `NAME_1.png` to `NAME_5.png`. `None` if any is not there.
+    fn pictures(&self, name: &str, faces: usize, is_srgb: bool) -> Result<Option<Input>> {
+        let (Some(folder), Some((stem, ending @ ("png" | "jpg" | "jpeg")))) =
+            (self.media, name.rsplit_once('.'))
+        else {
+            return Ok(None);
+        };
+        let mut pictures = Vec::new();
+        for face in 0..faces {
+            let name = if face == 0 { name.to_owned() } else { format!("{stem}_{face}.{ending}") };
+            let path = Path::new(folder).join(name).to_string_lossy().into_owned();
+            let bytes = match (self.read)(&path) {
+                Err(cause) if cause.kind() == std::io::ErrorKind::NotFound => return Ok(None),
+                bytes => bytes.map_err(|cause| Error::about(&path, cause))?,
+            };
+            let texels = picture::decode_texels(&path, &bytes)?;
+            pictures.push(Arc::new(if is_srgb { linear(&texels) } else { texels }));
+        }
+        Ok(Some(Input::Pictures(pictures)))
+    }
+}
+
+fn linear(texels: &Texels) -> Texels {
+    let levels: [u8; 256] = std::array::from_fn(|level| {
+        let coded = level as f32 / 255.0;
+        let light =
+            if coded <= 0.04045 { coded / 12.92 } else { ((coded + 0.055) / 1.055).powf(2.4) };
+        (light * 255.0).round() as u8
+    });
+    let decode = |level: u8| levels[usize::from(level)];
+    texels.map(|&[red, green, blue, alpha]| [decode(red), decode(green), decode(blue), alpha])
+}

@@ -1,0 +1,223 @@
+//! One pass, compiled for this GPU and ready to draw.
+
+use std::ops::Range;
+
+use glsl::{Options, Precision, Repair, Sampler};
+use retro_gles::demos::{Frame, Path, Setup};
+use retro_gles::gl::{
+    self, Blend, Compiler, Draw, Format, Gpu, LoadOp, Mesh, Program, ProgramDescriptor, Surface,
+};
+use retro_gles::{Error, Result, Size};
+
+use super::channels::{self, Binding};
+use super::feed::Feeds;
+use super::graph::{Input, PassKind};
+use super::parameters::{self, Corners};
+use super::textures::{self, Live, Plan, Slot};
+use super::{Scrutiny, ShaderFile, advice};
+use crate::dialects::{Attribute, AttributeRole, UserProgram, UserSource};
+
+/// A texture fetch takes about as long as this many scalar operations.
+const OPERATIONS_PER_FETCH: f64 = 16.0;
+const BACKGROUND: [f32; 4] = [0.0, 0.0, 0.0, 1.0];
+
+pub struct Pass {
+    program: Program,
+    rectangle: Mesh,
+    how: Draw,
+    /// The only rows to draw, if not all are wanted.
+    rows: Vec<Range<u32>>,
+    pub feeds: Feeds,
+    slots: Vec<Slot>,
+}
+
+/// A pass whose samplers are known, and whose program is still to be made.
+pub struct Draft {
+    index: usize,
+    /// Compiled for plain samplers, and a target of bytes.
+    plain: UserProgram,
+    pub bindings: Vec<Binding>,
+}
+
+impl Draft {
+    pub fn new(gpu: &Gpu, setup: &Setup, file: &ShaderFile, index: usize) -> Result<Self> {
+        let plain =
+            compile(file, &file.source_of(index), &options(gpu, &setup.compiler, &file.scrutiny))?;
+        let bindings = channels::bindings(&file.graph, index, &plain, &setup.values);
+        match bindings.iter().find_map(|it| Some((&it.uniform.location, it.refusal()?))) {
+            Some((place, why)) => {
+                Err(Error::about(place, format!("{why}; --set can give it a picture")))
+            }
+            None => Ok(Self { index, plain, bindings }),
+        }
+    }
+
+    pub fn dialect(&self) -> crate::dialects::Dialect {
+        self.plain.dialect
+    }
+
+    /// `shapes` has the size and the format of what each pass draws to.
+    pub fn finish(
+        self,
+        gpu: &Gpu,
+        setup: &Setup,
+        file: &ShaderFile,
+        shapes: &[(Size, Format)],
+    ) -> Result<Pass> {
+        let Self { index, plain, bindings } = self;
+        let planned =
+            Vec::from_iter(bindings.iter().map(|it| (it.clone(), Plan::new(gpu, it, shapes))));
+        let mut samplers = Vec::from_iter(
+            planned.iter().map(|(it, plan)| (it.uniform.name.clone(), plan.sampler)),
+        );
+        samplers.retain(|(_, sampler)| *sampler != Sampler::Device { has_mipmaps: false });
+        let (pixels, format) = shapes[index];
+        let repeating = channels::repeating(&bindings);
+        let source = UserSource {
+            samplers: &samplers,
+            repeating: &repeating,
+            draws_floats: format != Format::Bytes,
+            ..file.source_of(index)
+        };
+        let repair = (setup.path == Path::Fast).then(|| repair(gpu, &setup.compiler));
+        let options = Options { repair, ..options(gpu, &setup.compiler, &file.scrutiny) };
+        let is_plain = samplers.is_empty() && !source.draws_floats && repair.is_none();
+        let prepared = if is_plain { plain } else { compile(file, &source, &options)? };
+        if let Some(missing) = prepared.extensions.iter().find(|name| !gpu.offers(**name)) {
+            return Err(Error::Unsupported(format!(
+                "{} needs {missing}, which this GPU lacks",
+                source.name
+            )));
+        }
+
+        let shown = planned
+            .iter()
+            .filter(|(it, _)| !matches!(it.input, Input::Nothing | Input::Unsupported(_)));
+        let sizes =
+            shown.map(|(binding, plan)| (binding.uniform.name.clone(), plan.size)).collect();
+        let (feeds, slots) = (
+            Feeds::new(setup, &prepared, pixels, sizes),
+            textures::slots(gpu, &prepared, &planned)?,
+        );
+        let attributes =
+            Vec::from_iter(prepared.attributes.iter().filter(|it| parameters::is_fed(it)).cloned());
+        let attribute_names = Vec::from_iter(attributes.iter().map(|it| &*it.output_name));
+        let numeric = feeds.uniforms.iter().map(|(uniform, _)| &*uniform.output_name);
+        let uniform_names = Vec::from_iter(numeric.chain(slots.iter().map(|slot| &*slot.name)));
+        let descriptor = ProgramDescriptor::new(source.name, source.name)
+            .attributes(&attribute_names)
+            .uniforms(&uniform_names)
+            .cost((prepared.cost / OPERATIONS_PER_FETCH).ceil() as u32);
+        let (descriptor, load) = match file.graph.passes[index].kind {
+            PassKind::Picture if prepared.dialect.conventions().blends => {
+                (descriptor.blending(Blend::Straight), LoadOp::Clear(BACKGROUND))
+            }
+            _ if !prepared.may_leave_pixels => (descriptor, LoadOp::DontCare),
+            PassKind::ShadertoyBuffer => (descriptor, LoadOp::Load),
+            _ => (descriptor, LoadOp::Clear([0.0; 4])),
+        };
+        advice::repair_remarks(source.name, &prepared)
+            .into_iter()
+            .for_each(|remark| gpu.tell(remark));
+        let stricter = || compile(file, &source, &Options { only_appendix_a: true, ..options });
+        let program = link(gpu, &descriptor, &prepared, stricter)?;
+        // A software renderer would compile it all again for the trial's bytes, and refuses nothing.
+        if source.draws_floats && gpu.capabilities().identity.software {
+            program.skip_trial();
+        }
+        let (rectangle, how) =
+            (rectangle(gpu, setup, &attributes)?, Draw { load, ..Draw::default() });
+        let is_only_shown =
+            index == file.graph.image() && !bindings.iter().any(|it| it.buffer() == Some(index));
+        let rows = if is_only_shown { file.scrutiny.rows.clone() } else { Vec::new() };
+        Ok(Pass { program, rectangle, how, rows, feeds, slots })
+    }
+}
+
+/// How a user's shader is written for `gpu`, if it is not repaired.
+pub fn options(gpu: &Gpu, compiler: &Compiler, scrutiny: &Scrutiny) -> Options {
+    let options = compiler.options(gpu);
+    Options { is_desktop: options.is_desktop && !scrutiny.stands_for_a_board, ..options }
+}
+
+/// How a user's shader is repaired for `gpu`.
+pub fn repair(gpu: &Gpu, compiler: &Compiler) -> Repair {
+    let halves = match (compiler.has_wide_floats(gpu), compiler.has_wide_mediump(gpu)) {
+        (false, _) => Some(Precision::High),
+        (true, is_wide) => (!is_wide).then_some(Precision::Medium),
+    };
+    // The other half is left for the shader's own uniforms, and for its constants.
+    let uniform_rows = (gpu.capabilities().fragment_uniform_vectors as usize / 2).min(128);
+    Repair { halves, uniform_rows }
+}
+
+fn compile(file: &ShaderFile, source: &UserSource, options: &Options) -> Result<UserProgram> {
+    // While one declaration is emulated, the other passes are exact.
+    let is_exact = file.scrutiny.lowering_only.is_some() && source.lowering_only.is_none();
+    let exact = Options { emulate: None, floats: glsl::Floats::High, ..*options };
+    Ok(crate::dialects::user(source, if is_exact { &exact } else { options })?)
+}
+
+/// No query tells whether a driver takes loops and indices outside Appendix A, so one that refuses
+/// the shader is asked again with those rewritten.
+fn link(
+    gpu: &Gpu,
+    descriptor: &ProgramDescriptor,
+    prepared: &UserProgram,
+    stricter: impl Fn() -> Result<UserProgram>,
+) -> Result<Program> {
+    let link = |it: &UserProgram| Program::link(gpu, descriptor, &it.vertex, &it.fragment);
+    link(prepared).or_else(|error| {
+        let Error::Unsupported(why) = error else { return Err(error) };
+        let differs = |it: &UserProgram| {
+            it.fragment.text != prepared.fragment.text || it.vertex.text != prepared.vertex.text
+        };
+        // The shader is the user's input, whoever refuses it.
+        stricter().ok().filter(differs).and_then(|it| link(&it).ok()).ok_or(Error::Input(why))
+    })
+}
+
+impl Pass {
+    pub fn draw(&self, frame: &Frame, live: &Live, target: &Surface) {
+        let numbers = self.feeds.numbers(frame);
+        let numeric = self
+            .feeds
+            .uniforms
+            .iter()
+            .zip(&numbers)
+            .map(|((it, _), numbers)| gl::Uniform::Numbers(it.ty, numbers));
+        let values = Vec::from_iter(numeric.chain(textures::bind(&self.slots, live)));
+        let (Size { width, height }, mut how) = (target.size(), self.how);
+        let all = self.rows.is_empty().then_some(0..height);
+        for rows in self.rows.iter().cloned().chain(all) {
+            how.only_part = Some(((0, rows.start), Size::new(width, rows.end - rows.start)));
+            self.program.draw_with(how, &self.rectangle, target, &values);
+            how.load = LoadOp::Load;
+        }
+    }
+}
+
+fn rectangle(gpu: &Gpu, setup: &Setup, attributes: &[Attribute]) -> Result<Mesh> {
+    let [width, height] = setup.size.floats();
+    let value = |attribute: &Attribute, [x, y]: [f32; 2]| {
+        let corners = match attribute.role {
+            Some(AttributeRole::Colour) => return [1.0; 4],
+            Some(AttributeRole::Normal) => return [0.0, 0.0, 1.0, 1.0],
+            Some(AttributeRole::Corner) => Some(Corners::Corner),
+            Some(AttributeRole::Position) => Some(Corners::Points),
+            None => setup.values.choice(&parameters::for_attribute(attribute)),
+        };
+        let [x, y] = match corners {
+            Some(Corners::Corner) => [x, y],
+            Some(Corners::Clip) => [2.0 * x - 1.0, 2.0 * y - 1.0],
+            Some(Corners::Points) => [x * width, y * height],
+            Some(Corners::Zero) | None => [0.0; 2],
+        };
+        [x, y, 0.0, 1.0]
+    };
+    let vertices: Vec<_> = [[0.0, 0.0], [1.0, 0.0], [0.0, 1.0], [1.0, 1.0]]
+        .into_iter()
+        .flat_map(|corner| attributes.iter().flat_map(move |attribute| value(attribute, corner)))
+        .collect();
+    Mesh::new(gpu, &vec![4; attributes.len()], &vertices, &[0, 1, 2, 2, 1, 3])
+}

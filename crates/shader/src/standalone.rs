@@ -1,0 +1,77 @@
+//! A user's shader as text for another ES 2.0 host.
+
+use glsl::{Options, Sampler};
+use retro_gles::Result;
+use retro_gles::gl::Filter;
+use retro_gles::settings::Values;
+
+use super::channels::{Binding, bindings, repeating};
+use super::graph::{Input, PassKind};
+use super::{ShaderFile, advice};
+use crate::dialects::{Role, UserSource};
+
+/// One pass, as GLSL ES 1.00 for no device in particular.
+pub struct Standalone {
+    /// The pass's name. None for the one that is shown.
+    pub buffer: Option<String>,
+    /// The vertex shader.
+    pub vertex: String,
+    /// The fragment shader. It ends in comments that say which buffers it reads.
+    pub fragment: String,
+    /// Where the repair has changed the picture, or why there is none.
+    pub remarks: Vec<String>,
+}
+
+impl ShaderFile {
+    /// Each pass, in the order of drawing.
+    pub fn standalone(&self, values: &Values, options: &Options) -> Result<Vec<Standalone>> {
+        let mut passes = Vec::new();
+        for (index, program) in self.programs()?.iter().enumerate() {
+            let (pass, bindings) =
+                (&self.graph.passes[index], bindings(&self.graph, index, program, values));
+            let plan = |it: &Binding| {
+                (
+                    it.uniform.name.clone(),
+                    Sampler::Device { has_mipmaps: it.sampling.filter == Filter::Mipmap },
+                )
+            };
+            let samplers = Vec::from_iter(bindings.iter().map(plan));
+            let is_fed_back = bindings.iter().any(|it| it.buffer() == Some(index));
+            let draws_floats = pass.kind != PassKind::Picture
+                || is_fed_back && program.dialect.conventions().keeps_floats;
+            let repeating = &repeating(&bindings);
+            let source = UserSource {
+                samplers: &samplers,
+                repeating,
+                draws_floats,
+                ..self.source_of(index)
+            };
+            let [vertex, mut fragment] = crate::dialects::standalone(&source, options)?;
+            for binding in &bindings {
+                if let Input::Buffer(read) | Input::LastFrame(read) = binding.input {
+                    let [filter, wrap]: [&str; 2] =
+                        [binding.sampling.filter.into(), binding.sampling.wrap.into()];
+                    let (sampler, buffer) =
+                        (&binding.uniform.output_name, &self.graph.passes[read].name);
+                    fragment += &format!("// {sampler} reads {buffer}: {filter}, {wrap}\n");
+                }
+            }
+            let mut remarks = Vec::new();
+            if options.repair.is_some() {
+                let repaired = crate::dialects::user(&source, options)?;
+                if let Some(noise) =
+                    repaired.uniforms.iter().find(|it| it.role == Some(Role::Noise))
+                {
+                    fragment += &format!(
+                        "// {} reads 256x256 random bytes: nearest, repeat\n",
+                        noise.output_name
+                    );
+                }
+                remarks = advice::repair_remarks(source.name, &repaired);
+            }
+            let buffer = (index != self.graph.image()).then(|| pass.name.clone());
+            passes.push(Standalone { buffer, vertex, fragment, remarks });
+        }
+        Ok(passes)
+    }
+}

@@ -1,0 +1,7 @@
+//! What the compiler makes of users' shaders, in each dialect.
+
+mod check;
+mod drawn;
+mod emulate;
+mod errors;
+mod rewrite;
