@@ -2,10 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use crate::demos::{Demo, Frame, NoiseFreeChecks, Reaction};
+use crate::demos::{Demo, Frame, NoiseFreeChecks, Reaction, Tick};
 use crate::gl::{Gpu, ScreenFormat, Target, Texture};
-use crate::settings::Change;
+use crate::settings::{Change, TIMES};
 use crate::{Button, Picture, Pointer, PointerEvent, Request, Result, Settings, Texels, picture};
+
+/// The Ctrl key's code in JavaScript. With it held, a key is a command even if a shader reads keys.
+pub(crate) const CONTROL: u8 = 17;
 
 /// A scene in progress.
 pub struct Player {
@@ -14,6 +17,10 @@ pub struct Player {
     demo: Box<dyn Demo>,
     target: Target,
     frames_done: u32,
+    /// The seconds by which a live clock has run ahead of the count of frames.
+    lead: f64,
+    /// What the clock said of the latest frame, if that followed one.
+    tick: Option<Tick>,
     /// Whether the target shows the latest frame.
     drawn: bool,
     pointer: Pointer,
@@ -34,6 +41,15 @@ pub enum Departure {
     /// While a simulation ran, which kept as many of its cells as fitted.
     #[strum(to_string = "a change of size in mid-run")]
     Resized,
+    /// A shader that reads its earlier frames has followed a live clock.
+    #[strum(to_string = "the times at which the earlier frames were drawn")]
+    Timed,
+    /// A live clock has gone further from the count of frames than `--time` can make up.
+    #[strum(to_string = "a time so far from the start")]
+    Late,
+    /// The shader reads the pointer or the keyboard, and one of them was used.
+    #[strum(to_string = "what the shader read of the pointer or the keys")]
+    Steered,
 }
 
 /// Simulates as many frames as the settings say, and returns the last one.
@@ -59,6 +75,8 @@ impl Player {
             demo,
             target,
             frames_done: 0,
+            lead: 0.0,
+            tick: None,
             drawn: false,
             pointer: Pointer::default(),
             press_was_seen: false,
@@ -76,8 +94,35 @@ impl Player {
         self.frames_done
     }
 
-    /// Simulates a frame. Nothing is displayed until someone looks.
+    /// The latest frame's time, in seconds.
+    pub fn time(&self) -> f64 {
+        self.frame(self.frames_done.saturating_sub(1)).time
+    }
+
+    /// Simulates a frame, a fixed time after the last. Nothing is displayed until someone looks.
     pub fn step(&mut self) {
+        self.step_with(None);
+    }
+
+    /// Whether a live screen should give the scene the clock's time.
+    pub(crate) fn follows_clock(&self) -> bool {
+        self.demo.live_inputs().clock
+    }
+
+    /// Whether the latest frame had the clock's time.
+    pub(crate) fn is_live(&self) -> bool {
+        self.tick.is_some()
+    }
+
+    /// Simulates a frame at the time that `tick` gives, or with none as [`Self::step`] does.
+    pub(crate) fn step_with(&mut self, tick: Option<Tick>) {
+        if let Some(tick) = tick.filter(|_| self.frames_done > 0) {
+            self.lead += tick.delta - self.settings.fps.recip();
+            if self.demo.live_inputs().earlier_times {
+                self.departures.insert(Departure::Timed);
+            }
+        }
+        self.tick = tick;
         self.pointer.just_pressed &= !std::mem::replace(&mut self.press_was_seen, true);
         self.demo.step(&self.frame(self.frames_done));
         self.frames_done = self.frames_done.saturating_add(1);
@@ -180,12 +225,25 @@ impl Player {
         Ok(())
     }
 
+    /// Whether it has gone beyond what a restart would draw again.
+    fn has_past(&self) -> bool {
+        self.frames_done > 1 || self.departures.contains(&Departure::Edited)
+    }
+
     /// A window may be resized as it opens, and a user's shader may fill its buffers only in frame 0.
     fn survives_resizing(&self) -> bool {
-        let scene = &self.settings.scene;
-        let has_feedback =
-            || scene.parameters.iter().any(|parameter| self.demo.remembers(parameter));
-        self.frames_done > 1 && !(scene.source.is_some() && has_feedback())
+        self.has_past() && self.demo.buffers().is_empty()
+    }
+
+    /// Whether going on at the size of `next` would lose cells, or what a shader's buffers hold.
+    pub(crate) fn loses_state_at(&self, next: &Settings) -> Result<bool> {
+        let [from, to] = [&self.settings, next].map(|it| [it.size, it.pixels()]);
+        if from == to || !self.has_past() {
+            return Ok(false);
+        }
+        let shrinks =
+            from.iter().zip(to).any(|(from, to)| to.width < from.width || to.height < from.height);
+        Ok(!self.survives_resizing() || shrinks && self.state()?.is_some())
     }
 
     /// Starts over under `settings`. After an error nothing has changed.
@@ -216,7 +274,11 @@ impl Player {
     /// Passes a key on to the scene, by its code in JavaScript: 65 for A, 37 for the left arrow.
     /// The next frame sees it. Returns whether the scene reads keys at all.
     pub fn key(&mut self, code: u8, is_down: bool) -> bool {
-        self.demo.handle_key(code, is_down)
+        let reads_keys = self.demo.handle_key(code, is_down);
+        if reads_keys && is_down && code != CONTROL {
+            self.departures.insert(Departure::Steered);
+        }
+        reads_keys
     }
 
     /// The pointer, as the scene sees it.
@@ -227,18 +289,27 @@ impl Player {
     /// The request that draws the latest frame again, in a window or a file, but for
     /// [`Self::departures`].
     pub fn request(&self) -> Request {
-        // A window has defaults of its own for these three.
+        let mut request = self.settings.request();
+        if self.is_live() {
+            request.set.extend(self.demo.parameters_for_tick(&self.frame(self.frames_done - 1)));
+        }
         Request {
+            time: Some(self.start_time()).filter(|&time| time != self.settings.scene.time),
+            // A window has defaults of its own for these three.
             scale: Some(self.settings.scale),
             frames: self.settings.scene.animated.then_some(self.frames_done.max(1)),
             seed: self.settings.uses_seed().then_some(self.settings.seed),
-            ..self.settings.request()
+            ..request
         }
     }
 
     /// What [`Self::request`] cannot repeat.
     pub fn departures(&self) -> impl Iterator<Item = Departure> {
-        self.departures.iter().copied()
+        let is_steered = self.pointer != Pointer::default() && self.demo.live_inputs().pointer;
+        let mut all = self.departures.clone();
+        all.extend(is_steered.then_some(Departure::Steered));
+        all.extend((!TIMES.contains(&self.start_time())).then_some(Departure::Late));
+        all.into_iter()
     }
 
     /// What can be checked in a picture of this scene on another GPU's noise.
@@ -280,8 +351,18 @@ impl Player {
         self.target().wait()
     }
 
+    /// The `--time` from which fixed steps reach the latest frame's time. Frames take their time from
+    /// this too, so that a command repeats it to the bit. It is rounded to keep that command short.
+    fn start_time(&self) -> f64 {
+        if self.lead == 0.0 {
+            return self.settings.time;
+        }
+        ((self.settings.time + self.lead) * 1e6).round() / 1e6 + 0.0
+    }
+
     fn frame(&self, index: u32) -> Frame {
-        Frame { index, time: self.settings.time_of(index), pointer: self.pointer }
+        let time = self.start_time() + f64::from(index) / self.settings.fps;
+        Frame { index, time, tick: self.tick, pointer: self.pointer }
     }
 
     fn mark_edited(&mut self) {

@@ -1,6 +1,7 @@
 //! The demos: safe Rust on [`crate::gl`], with no window, clock or file.
 
 mod fast;
+mod frame;
 mod labyrinth;
 mod landscape;
 mod lesson;
@@ -14,6 +15,7 @@ mod source;
 
 use std::sync::LazyLock;
 
+pub use frame::{Date, Frame, LiveInputs, Tick};
 pub use lesson::{Lesson, Line, Listing};
 pub use scene::Scene;
 pub use setup::{Path, Precision, Setup};
@@ -22,17 +24,7 @@ pub use source::{Extras, Source};
 use crate::gl::{Compiler, Gpu, Surface, Texture};
 use crate::parameter::Parameter;
 pub use crate::pointer::Gesture;
-use crate::{Error, Picture, Pointer, Result, Texels};
-
-/// Which frame is being simulated or drawn.
-pub struct Frame {
-    /// From 0.
-    pub index: u32,
-    /// In seconds.
-    pub time: f64,
-    /// As the scene sees it.
-    pub pointer: Pointer,
-}
+use crate::{Error, Picture, Result, Texels};
 
 /// What a gesture did to a scene.
 #[derive(Clone, Copy, PartialEq)]
@@ -74,6 +66,16 @@ pub trait Demo {
     /// Whether a frame depends on what this parameter was in earlier ones.
     fn remembers(&self, _: &Parameter) -> bool {
         false
+    }
+
+    /// What it takes from a live screen.
+    fn live_inputs(&self) -> LiveInputs {
+        LiveInputs::default()
+    }
+
+    /// The parameters that give a file what this frame took from its [`Tick`], as `--set` takes them.
+    fn parameters_for_tick(&self, _: &Frame) -> Vec<(String, String)> {
+        Vec::new()
     }
 
     /// Takes a key, by its code in JavaScript. Returns whether the scene reads keys.

@@ -48,6 +48,10 @@ impl Playback {
     /// Carries out `command`. After an error the scene goes on as it was.
     pub fn execute(&mut self, command: Command) -> Result<()> {
         let Self { host, .. } = *self;
+        // Neither a pause nor a wait at the old speed is time for the scene to make up.
+        if !self.is_running() || matches!(command, Command::Speed(_)) {
+            self.clock.hold();
+        }
         let wipe = self.wipe.take();
         match command {
             Command::Speed(speed) => {
@@ -77,7 +81,7 @@ impl Playback {
             Command::Pause => (self.paused, self.leaves_at) = (!self.paused, None),
             Command::Step => {
                 self.paused = true;
-                self.player.step();
+                self.step_once();
             }
             Command::Restart => self.player.restart(&self.settings().clone())?,
             Command::Scene(by) => self.go_among_scenes(by)?,

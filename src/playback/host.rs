@@ -1,6 +1,6 @@
 //! What a playback cannot do by itself, since it knows of no files and no terminal.
 
-use crate::demos::Scene;
+use crate::demos::{Date, Scene};
 use crate::parameter::{ReadFile, no_files};
 use crate::{Request, Result, Settings};
 
@@ -13,12 +13,19 @@ pub struct Host {
     pub find: fn(&Request, ReadFile) -> Result<Scene>,
     /// Takes a remark for the user, such as that a scene was skipped.
     pub log: fn(&str),
+    /// The local date and time. With none, a shader gets the date that it has in a film.
+    pub date: fn() -> Option<Date>,
 }
 
 impl Default for Host {
-    /// It has only the six demos and no files, and keeps no log.
+    /// It has only the six demos, has no files and no calendar, and keeps no log.
     fn default() -> Self {
-        Self { read: no_files, find: |request, _| request.demo_scene().cloned(), log: |_| {} }
+        Self {
+            read: no_files,
+            find: |request, _| request.demo_scene().cloned(),
+            log: |_| {},
+            date: || None,
+        }
     }
 }
 

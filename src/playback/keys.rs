@@ -24,9 +24,6 @@ pub const KEYS: [(&str, &str); 16] = [
 /// Where in [`KEYS`] those start that a page leaves to the browser.
 pub const WINDOW_KEYS: usize = 10;
 
-/// Its code in JavaScript. With it held, a key is a command even if the shader reads the keyboard.
-pub const CONTROL: u8 = 17;
-
 /// The keys that a viewer knows, each under the name that is on it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[allow(missing_docs)]

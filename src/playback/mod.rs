@@ -2,7 +2,11 @@
 //!
 //! A host turns its own events into [`Command`]s and pointer events, calls [`Playback::draw`] when
 //! [`Playback::due`] says so, and swaps. All times are seconds on the host's clock.
+//!
+//! Origami and users' shaders follow that clock, however few frames are drawn. The other scenes move
+//! by the frame, and so does every scene on its way to [`Options::stop_at`].
 
+mod clock;
 mod command;
 mod fit;
 mod governor;
@@ -12,6 +16,7 @@ mod pace;
 mod scenes;
 mod wipe;
 
+use self::clock::Clock;
 pub use self::command::Command;
 pub use self::fit::{RenderScale, Viewport};
 
@@ -20,6 +25,7 @@ pub use self::host::Host;
 use self::pace::Pace;
 use self::wipe::Wipe;
 use crate::compare::Case;
+pub use crate::demos::Date;
 use crate::gl::{Blit, Compiler, Draw, Filter, Sampling, ScreenFormat};
 use crate::settings::STEPS_PER_SECOND;
 use crate::{Button, Gpu, Picture, Player, PointerEvent, Request, Result, Settings, Size};
@@ -35,7 +41,7 @@ pub struct Options {
     pub render_scale: RenderScale,
     /// How many times faster than its own 60 steps a second it plays. None is 1.
     pub speed: Option<f64>,
-    /// Pause after this many frames.
+    /// Pause after this many frames. Until then each takes a fixed time, as in a film.
     pub stop_at: Option<u32>,
     /// Go on to the next scene after this many seconds.
     pub tour: Option<f64>,
@@ -72,6 +78,7 @@ pub struct Playback {
     /// The viewport's pixels to each of the picture's.
     magnification: f64,
     pace: Pace,
+    clock: Clock,
     governor: Governor,
     paused: bool,
     /// When the tour leaves this scene. None until the scene has been drawn.
@@ -117,6 +124,7 @@ impl Playback {
             viewport,
             magnification,
             pace: Pace::default(),
+            clock: Clock::default(),
             governor,
             paused: false,
             leaves_at: None,
@@ -232,13 +240,40 @@ impl Playback {
             self.apply(&self.settings().clone())?;
         }
         let is_first = self.player.frames_done() == 0;
-        for _ in 0..self.pace.steps(now, steps_a_second, refresh_rate).max(is_first.into()) {
-            if self.is_running() {
-                self.player.step();
-                self.paused = self.options.stop_at == Some(self.player.frames_done());
+        let steps = self.pace.steps(now, steps_a_second, refresh_rate).max(is_first.into());
+        if is_first {
+            self.clock = Clock::default();
+        }
+        if self.is_running() && steps > 0 {
+            let tick = self.clock.tick(now, steps, self.speed(), (self.host.date)());
+            let is_counted = self.options.stop_at > Some(self.player.frames_done());
+            let tick = (self.player.follows_clock() && !is_counted).then_some(tick);
+            for _ in 0..steps {
+                if !self.paused {
+                    self.player.step_with(tick);
+                    self.paused = self.options.stop_at == Some(self.player.frames_done());
+                }
             }
+        } else if is_first {
+            self.step_once();
+        }
+        if !self.is_running() {
+            self.clock.hold();
         }
         Ok(())
+    }
+
+    /// Takes one step of a fixed length. From [`Options::stop_at`], it goes on as the film would.
+    fn step_once(&mut self) {
+        let is_live = self.options.stop_at.is_none() || self.player.is_live();
+        let tick = self.clock.fixed_tick((self.host.date)());
+        self.player.step_with((is_live && self.player.follows_clock()).then_some(tick));
+    }
+
+    /// Says that nobody has seen the scene since its last frame, as in a hidden tab. It then goes on
+    /// from where it was, and does not leap by the time that has passed.
+    pub fn hold_clock(&mut self) {
+        self.clock.hold();
     }
 
     /// From the viewport's top left corner.
@@ -269,6 +304,13 @@ impl Playback {
             self.log_limit();
         }
         Ok(())
+    }
+
+    /// Whether [`Self::resize`] would lose cells, or what a shader's buffers hold.
+    pub fn loses_state_in(&self, viewport: Viewport) -> Result<bool> {
+        let scale = self.governor.scale();
+        let (fitted, _) = fit::fitted(&self.gpu, self.settings(), viewport, &self.options, scale);
+        self.player.loses_state_at(&fitted)
     }
 
     /// Lets the picture follow the viewport's size and scale again.

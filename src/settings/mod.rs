@@ -24,7 +24,7 @@ const SCALES: RangeInclusive<f64> = 0.05..=16.0;
 const FRAMES: RangeInclusive<u32> = 1..=u32::MAX;
 const RATES: RangeInclusive<f64> = 0.01..=10_000.0;
 /// About eleven days. A 32-bit float cannot tell one frame from the next long before that.
-const TIMES: RangeInclusive<f64> = -1e6..=1e6;
+pub(crate) const TIMES: RangeInclusive<f64> = -1e6..=1e6;
 
 /// A checked [`Request`], with its defaults filled in and its files read.
 ///

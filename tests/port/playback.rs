@@ -1,9 +1,11 @@
 //! Playing on a screen, whatever the host: the tour, playlists, the render scale and resizing.
 //! The clock here is the test's own.
 
+use retro_gles::PointerEvent::{Moved, Pressed};
 use retro_gles::playback::{Command, Host, Options, Playback, RenderScale, Viewport};
-use retro_gles::{Departure, Request, Size, demos};
+use retro_gles::{Button, Departure, Request, Size, demos};
 
+use crate::life::live_cells;
 use crate::support::gpu;
 
 fn viewport(width: u32, height: u32) -> Viewport {
@@ -59,4 +61,20 @@ fn resizing_keeps_the_cells_that_fit() {
         }
         assert_eq!(Vec::from_iter(playback.player().departures()), [Departure::Resized]);
     }
+}
+
+#[test]
+fn cells_that_were_sown_at_the_first_frame_survive_a_resize() {
+    let empty = Request::new("life").with("start", "soup").with("density", 0);
+    let mut playback = playing(&empty, Options::default());
+    playback.update(0.0, 60.0).unwrap();
+    assert!(!playback.loses_state_in(viewport(30, 30)).unwrap());
+    for event in [Moved([20.0, 20.0]), Pressed(Button::Left)] {
+        playback.point(event).unwrap();
+    }
+    let sown = live_cells(playback.player());
+    assert!(playback.loses_state_in(viewport(90, 30)).unwrap());
+    assert!(!playback.loses_state_in(viewport(90, 60)).unwrap());
+    playback.resize(viewport(90, 60)).unwrap();
+    assert!(!sown.is_empty() && live_cells(playback.player()) == sown);
 }

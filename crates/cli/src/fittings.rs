@@ -10,12 +10,17 @@ use retro_gles::playback::Host;
 use retro_gles::{Gpu, Picture, Result, Settings};
 
 use crate::host::files::{self, Output};
+use crate::host::system;
 use crate::host::watch::Watch;
 use crate::host::watchdog::Watchdog;
 
 /// Finds shader files as well as the demos.
-pub const HOST: Host =
-    Host { read: |name| files::read(name), find: retro_gles_shader::find, log: |line| warn(line) };
+pub const HOST: Host = Host {
+    read: |name| files::read(name),
+    find: retro_gles_shader::find,
+    log: |line| warn(line),
+    date: || Some(system::local_date()),
+};
 
 #[derive(Default)]
 pub struct Full {

@@ -1,11 +1,11 @@
 //! A shader's graph of passes on a GPU. To the port, it is a demo like the others.
 
-use retro_gles::demos::{Demo, Frame, Setup, check_state_size};
+use retro_gles::demos::{Demo, Frame, LiveInputs, Setup, check_state_size};
 use retro_gles::gl::{
     Blit, Compiler, Filter, Format, Gpu, PingPong, Sampling, Surface, Target, Texture,
 };
 use retro_gles::settings::{Parameter, Value};
-use retro_gles::{Pointer, Result, Size, Texels};
+use retro_gles::{Result, Size, Texels};
 
 use crate::ShaderFile;
 use crate::buffers::{self, Buffers, Copier};
@@ -24,6 +24,8 @@ pub struct Shader {
     keyboard: Option<Keyboard>,
     /// Whether all that it remembers is its picture, in bytes.
     is_cellular: bool,
+    /// Whether some pass reads what an earlier frame drew.
+    has_feedback: bool,
     /// Whether the buffers hold a frame, and not just what comes before the first.
     has_frame: bool,
     copier: Copier,
@@ -47,6 +49,10 @@ impl Shader {
             shapes.push((shape.0, shape.1.filter(|_| is_read).unwrap_or(Format::Bytes)));
         }
         let has_keyboard = bindings().any(|it| it.input == Input::Keyboard && it.uniform.is_read);
+        // Passes run in order, so one's own buffer, and any later one, still holds the frame before.
+        let has_feedback = drafts.iter().enumerate().any(|(reader, draft)| {
+            draft.iter().flat_map(|draft| &draft.bindings).any(|it| it.buffer() >= Some(reader))
+        });
         let finish =
             |draft: Option<Draft>| draft.map(|it| it.finish(gpu, setup, file, &shapes)).transpose();
         let exact = gpu.emulating(None)?;
@@ -56,6 +62,7 @@ impl Shader {
             is_cellular: image == 0 && buffers[image].is_some() && shapes[image].1 == Format::Bytes,
             buffers: Buffers(buffers),
             keyboard: has_keyboard.then(|| Keyboard::new(gpu)).transpose()?,
+            has_feedback,
             has_frame: false,
             copier: Copier::new(&exact)?,
             show: Blit::new(&exact, &Compiler::HIGH)?,
@@ -63,7 +70,7 @@ impl Shader {
         shader.seed(gpu, setup)?;
 
         // Many drivers compile at the first draw, so only this shows that the shaders are good.
-        let first = Frame { index: 0, time: setup.time, pointer: Pointer::default() };
+        let first = Frame::fixed(0, setup.time);
         for (index, &(_, format)) in shapes.iter().enumerate() {
             let target = Target::cleared(gpu, Size::new(1, 1), format)?;
             shader.draw_pass(index, &first, &target);
@@ -143,6 +150,20 @@ impl Demo for Shader {
 
     fn remembers(&self, _: &Parameter) -> bool {
         self.buffers.0.iter().any(Option::is_some)
+    }
+
+    fn live_inputs(&self) -> LiveInputs {
+        let follows_clock = |pass: &Pass| pass.feeds.follows_clock();
+        let kept = self.passes.iter().zip(&self.buffers.0).filter(|(_, buffer)| buffer.is_some());
+        LiveInputs {
+            clock: self.passes.iter().flatten().any(follows_clock),
+            earlier_times: self.has_feedback && kept.flat_map(|(pass, _)| pass).any(follows_clock),
+            pointer: self.passes.iter().flatten().any(|pass| pass.feeds.reads_pointer()),
+        }
+    }
+
+    fn parameters_for_tick(&self, frame: &Frame) -> Vec<(String, String)> {
+        self.passes.iter().flatten().flat_map(|it| it.feeds.parameters_for_tick(frame)).collect()
     }
 
     fn handle_key(&mut self, code: u8, is_down: bool) -> bool {

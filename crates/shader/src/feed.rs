@@ -2,15 +2,15 @@
 
 use std::collections::HashMap;
 
-use retro_gles::demos::{Frame, Setup};
+use retro_gles::demos::{Date, Frame, Setup};
 use retro_gles::settings::{Parameter, Value};
 use retro_gles::{Button, Pointer, Size};
 
 use super::parameters;
 use crate::dialects::{Conventions, MouseUnits, Role, Uniform, UserProgram};
 
-/// A scene knows no calendar, and a film must repeat: every run starts at this midnight.
-const YEAR_MONTH_DAY: [f32; 3] = [2000.0, 0.0, 1.0];
+/// A film must repeat, so without a live clock every run starts at this midnight.
+const FIXED_START: Date = Date { year: 2000, month: 1, day: 1, seconds: 0.0 };
 
 pub struct Feeds {
     /// Every uniform but the samplers.
@@ -66,6 +66,30 @@ impl Feeds {
         all
     }
 
+    /// The name and the role of each uniform that the user has left to the host.
+    fn left_to_host(&self) -> impl Iterator<Item = (&str, &Role)> {
+        let is_auto = |parameter| matches!(self.setup.values.get(parameter), Value::Word(_));
+        let auto = self.uniforms.iter().filter(move |(_, parameter)| is_auto(parameter));
+        auto.filter_map(|(uniform, _)| Some((&*uniform.name, uniform.role.as_ref()?)))
+    }
+
+    pub fn follows_clock(&self) -> bool {
+        self.conventions.time_per_frame.is_none()
+            && self.left_to_host().any(|(_, role)| *role == Role::Time || comes_from_tick(role))
+    }
+
+    pub fn reads_pointer(&self) -> bool {
+        self.left_to_host().any(|(_, role)| matches!(role, Role::Mouse(_)))
+    }
+
+    /// Each uniform that is filled from the frame's tick, with its value as `--set` takes it.
+    pub fn parameters_for_tick(&self, frame: &Frame) -> impl Iterator<Item = (String, String)> {
+        self.left_to_host().filter(|(_, role)| comes_from_tick(role)).map(|(name, role)| {
+            let numbers = Vec::from_iter(self.given(role, frame).iter().map(f32::to_string));
+            (name.to_owned(), numbers.join(","))
+        })
+    }
+
     /// What the shader's own host would give it.
     fn given(&self, role: &Role, frame: &Frame) -> Vec<f32> {
         let Setup { size, fps, time: start, .. } = self.setup;
@@ -76,11 +100,20 @@ impl Feeds {
         match role {
             Role::Resolution => with_depth(pixels).into(),
             Role::Time => vec![time as f32],
-            Role::TimeDelta => vec![fps.recip() as f32],
-            Role::FrameRate => vec![fps as f32],
+            Role::TimeDelta => vec![frame.tick.map_or(fps.recip(), |tick| tick.delta) as f32],
+            Role::FrameRate => vec![frame.tick.map_or(fps, |tick| tick.rate) as f32],
             Role::Frame => vec![frame.index as f32 + self.conventions.first_frame as f32],
             &Role::Mouse(units) => self.mouse(units, &frame.pointer),
-            Role::Date => YEAR_MONTH_DAY.into_iter().chain([time as f32]).collect(),
+            Role::Date => {
+                let today = frame.tick.and_then(|tick| tick.date);
+                let date = today.unwrap_or(Date { seconds: time, ..FIXED_START });
+                vec![
+                    date.year as f32,
+                    date.month as f32 - 1.0,
+                    date.day as f32,
+                    date.seconds as f32,
+                ]
+            }
             Role::SurfaceSize => vec![pixels.aspect(), 1.0],
             Role::ChannelResolutions => (0..4)
                 .map(|channel| self.sizes.get(&format!("iChannel{channel}")))
@@ -124,4 +157,8 @@ impl Feeds {
             }
         }
     }
+}
+
+fn comes_from_tick(role: &Role) -> bool {
+    matches!(role, Role::TimeDelta | Role::FrameRate | Role::Date)
 }

@@ -222,7 +222,14 @@ impl ShaderFile {
             uniform.ty == glsl::Element::Sampler2D
                 || matches!(
                     uniform.role,
-                    Some(Role::Time | Role::Frame | Role::Date | Role::Mouse(_))
+                    Some(
+                        Role::Time
+                            | Role::TimeDelta
+                            | Role::FrameRate
+                            | Role::Frame
+                            | Role::Date
+                            | Role::Mouse(_)
+                    )
                 )
         });
         (scene.name, scene.animated) = (self.number().to_string(), animated);

@@ -1,4 +1,4 @@
-// The page's half of src/host/web: events in, text out. All drawing is on the other side.
+// The page's half of src/gallery.rs: events in, text out. All drawing is on the other side.
 
 import { Gallery, keys, scenes, take_remarks } from "./retro_gles.js";
 import { followHistory, pushAddress, replaceAddress } from "./address.js";
@@ -59,12 +59,11 @@ function refresh(isStep = false) {
   shown = JSON.parse(gallery.describe());
   if (isStep && shown.scene !== before.scene && shown.pinned && !shown.own) {
     // A link's size was for its own scene, or for a shader that the visitor brings.
-    gallery.unpin();
-    gallery.resize(...space());
+    gallery.unpin(...space());
     shown = JSON.parse(gallery.describe());
   }
   showPanel();
-  showCode(gallery, shown.scene);
+  showCode(gallery, allScenes[shown.scene]?.slice(0, 2).join(" "));
   placeCanvas();
   // An address cannot hold a visitor's own shader.
   if (shown.own) shown.query = before.query;
@@ -73,10 +72,13 @@ function refresh(isStep = false) {
   pendingFrame ??= requestAnimationFrame(draw);
 }
 
-/** In the middle of the stage, shrunk if it must be, and on whole pixels so that it stays sharp. */
+/**
+ * In the middle of the stage, and on whole pixels so that it stays sharp. It is shrunk if it must be, and
+ * stretched only if it has kept its size for its cells' sake.
+ */
 function placeCanvas() {
   const room = stage.getBoundingClientRect();
-  const fit = Math.min(1, stage.clientWidth / shown.points[0], stage.clientHeight / shown.points[1]);
+  const fit = Math.min(shown.held ? Infinity : 1, stage.clientWidth / shown.points[0], stage.clientHeight / shown.points[1]);
   const [width, height] = shown.points.map((points) => fit * points);
   const margin = (from, spare) => Math.floor(from + spare / 2) - from;
   const place = { width, height, left: margin(room.left, room.width - width), top: margin(room.top, room.height - height) };
@@ -93,6 +95,8 @@ function showPanel() {
   if (!shown.own) part("remarks").textContent = "";
   part("transport").hidden = part("pace").hidden = !shown.animated;
   part("pause").textContent = shown.paused ? "Play" : "Pause";
+  const lacking = shown.paused && !shown.own ? shown.departures : [];
+  part("departures").textContent = lacking.length ? `The address cannot repeat ${lacking.join(", or ")}.` : "";
   part("pinned").hidden = !shown.pinned;
   part("show-wipe").disabled = !shown.recorded;
   part("show-wipe").setAttribute("aria-pressed", Boolean(wipe));
@@ -188,12 +192,24 @@ function followContext() {
 }
 
 function followSteps() {
-  part("test").onclick = () => (pushAddress(shown.query, "report"), showTest());
-  part("results").onclose = () => (history.state === "report" && history.back(), refresh());
+  // Leaving the report goes back to the scene that lay under it, even to one that no address holds.
+  let isAtReport = false;
+  part("test").onclick = () => {
+    pushAddress(shown.query, "report");
+    isAtReport = true;
+    showTest();
+  };
+  part("results").onclose = () => {
+    if (history.state === "report") history.back();
+    gallery?.hold_clock();
+    refresh();
+  };
   followHistory((query, state) => {
-    if (state === "report") return showTest();
+    const wasAtReport = isAtReport;
+    isAtReport = state === "report";
+    if (isAtReport) return showTest();
     part("results").close();
-    if (query !== shown.query || shown.own) start(query);
+    if (query !== shown.query || (shown.own && !wasAtReport)) start(query);
   });
   // A report does not outlive a reload.
   history.replaceState(null, "");
@@ -205,6 +221,8 @@ export function open() {
   part("keys").append(...JSON.parse(keys()).flatMap(([name, does]) => [element("dt", {}, name), element("dd", {}, does)]));
   for (const link of part("demos").children) {
     const first = allScenes.findIndex(([demo, , isDefault]) => demo === link.dataset.demo && isDefault);
+    // Or a click that slips would start to drag the link.
+    link.draggable = link.firstChild.draggable = false;
     link.onclick = (event) => void (event.ctrlKey || event.metaKey || (event.preventDefault(), choose(first)));
   }
   part("scene").onchange = ({ target }) => choose(Number(target.value));
@@ -213,13 +231,15 @@ export function open() {
   part("pause").onclick = () => act(() => gallery.toggle_pause());
   part("step").onclick = () => act(() => gallery.step());
   part("restart").onclick = () => act(() => gallery.restart());
-  part("unpin").onclick = () => act(() => (gallery.unpin(), gallery.resize(...space())));
+  part("unpin").onclick = () => act(() => gallery.unpin(...space()));
   part("show-wipe").onclick = toggleWipe;
   onSlide(part("seam"), () => act(() => gallery.move_wipe(Number(part("seam").value))));
   part("fullscreen").hidden = !document.fullscreenEnabled;
   part("fullscreen").onclick = () => (document.fullscreenElement ? document.exitFullscreen() : stage.requestFullscreen());
   part("dismiss").onclick = () => say("");
   for (const type of ["keydown", "keyup"]) document.addEventListener(type, key);
+  // A hidden tab is asked for no frames, and its scene should go on from where it was.
+  document.addEventListener("visibilitychange", () => gallery?.hold_clock());
   takeGestures(canvas, (...place) => act(() => gallery.point(...place), false), (notches) => act(() => gallery.scroll(notches), false));
   takeEdits((file, text) => act(() => gallery.edit(file, text)));
   takeShaders(openOwn);

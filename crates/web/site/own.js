@@ -1,6 +1,8 @@
 // A visitor's own shader: pasted, typed, dropped or picked. It stays in the page.
 
 import { add_file, forget_files } from "./retro_gles.js";
+import { toggleCode } from "./code.js";
+import { Draft, offerUndo } from "./drafts.js";
 import { part, say } from "./page.js";
 
 const MOST_BYTES = 64 << 20;
@@ -13,31 +15,77 @@ function shaderAmong(names) {
   return texts.find((name) => /\.(json|frag|fs|lua)$/i.test(name)) ?? texts[0];
 }
 
+const field = part("source");
+const draft = new Draft("own");
+/** The files that were last dropped or picked, each as its name and its bytes. */
+let dropped;
+
 /** Calls `open` with the name of each shader that the visitor gives. */
 export function takeShaders(open) {
   const run = (files) => {
     const name = shaderAmong(files.map(([name]) => name));
-    if (!name) return say("That is no shader. Give a picture together with the shader that reads it.");
     forget_files();
     files.forEach(([name, bytes]) => add_file(name, bytes));
     // The prefix keeps a file that is called `life` from being taken for the demo.
     open(name === "." ? name : `./${name}`);
   };
-  const runText = () => run([["pasted", new TextEncoder().encode(part("source").value)]]);
-  const runFiles = async (files) => {
+  const runText = () => run([["pasted", new TextEncoder().encode(draft.text)]]);
+  const runVersion = () => {
+    field.value = draft.text;
+    showUndo();
+    if (draft.text) runText();
+  };
+  const showUndo = offerUndo(part("own"), () => draft, runVersion);
+
+  const takeText = (text) => {
+    if (!text.trim()) return;
+    draft.replace(text);
+    toggleCode(false);
+    part("own").open = true;
+    runVersion();
+    part("run").scrollIntoView({ block: "nearest" });
+  };
+  const takeFiles = async (files) => {
     if (files.reduce((sum, { size }) => sum + size, 0) > MOST_BYTES) return say("That is more than 64 MiB.");
-    const read = async (file) => [file.name, new Uint8Array(await file.arrayBuffer())];
-    await Promise.all(files.map(read)).then(run, () => say("That cannot be read. Drop a folder's files, not the folder."));
+    const name = shaderAmong(files.map(({ name }) => name));
+    if (!name) return say("That is no shader. Give a picture together with the shader that reads it.");
+    try {
+      dropped = await Promise.all(files.map(async (file) => [file.name, new Uint8Array(await file.arrayBuffer())]));
+    } catch {
+      return say("That cannot be read. Drop a folder's files, not the folder.");
+    }
+    Object.assign(part("run-files"), { hidden: false, textContent: `Run ${name === "." ? "your tabs" : name} again` });
+    run(dropped);
   };
-  const runGiven = (event, given) => {
-    event.preventDefault();
-    if (given.files.length) return runFiles([...given.files]);
-    [part("source").value, part("own").open] = [given.getData("text"), true];
-    runText();
-  };
+
+  field.value = draft.text;
+  part("own").open = Boolean(draft.text);
+  showUndo();
+  field.addEventListener("input", () => draft.type(field.value));
   part("run").onclick = runText;
-  part("files").onchange = ({ target }) => runFiles([...target.files]).then(() => (target.value = ""));
-  document.addEventListener("paste", (event) => event.target.matches?.("input, textarea") || runGiven(event, event.clipboardData));
-  document.addEventListener("dragover", (event) => event.preventDefault());
-  document.addEventListener("drop", (event) => runGiven(event, event.dataTransfer));
+  part("run-files").onclick = () => run(dropped);
+  part("files").onchange = ({ target }) => takeFiles([...target.files]).then(() => (target.value = ""));
+  takeTransfers((given) => (given.files.length ? takeFiles([...given.files]) : takeText(given.getData("text"))));
+}
+
+/** Calls `take` with what is pasted or dropped on the page, unless that is text for a field. */
+function takeTransfers(take) {
+  const isInField = ({ target }) => target.matches?.("textarea, [type=text]");
+  document.addEventListener("paste", (event) => {
+    if (isInField(event)) return;
+    event.preventDefault();
+    take(event.clipboardData);
+  });
+  // A word or a link that is dragged from the page itself is no shader.
+  let isFromPage = false;
+  document.addEventListener("dragstart", () => (isFromPage = true));
+  document.addEventListener("dragend", () => (isFromPage = false));
+  for (const type of ["dragover", "drop"]) {
+    document.addEventListener(type, (event) => {
+      if (isInField(event) && !event.dataTransfer.types.includes("Files")) return;
+      event.preventDefault();
+      if (isFromPage) event.dataTransfer.dropEffect = "none";
+      else if (type === "drop") take(event.dataTransfer);
+    });
+  }
 }

@@ -4,15 +4,12 @@ use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::io;
 
-use retro_gles::playback::Host;
 use wasm_bindgen::prelude::*;
 
 thread_local! {
     static FILES: RefCell<BTreeMap<String, Vec<u8>>> = RefCell::default();
     static REMARKS: RefCell<Vec<String>> = RefCell::default();
 }
-
-pub const HOST: Host = Host { read, find: retro_gles_shader::find, log };
 
 #[wasm_bindgen]
 pub fn add_file(name: String, bytes: Vec<u8>) {
@@ -31,14 +28,14 @@ pub fn take_remarks() -> String {
 }
 
 /// A page is given files without their folders.
-fn read(path: &str) -> io::Result<Vec<u8>> {
+pub fn read(path: &str) -> io::Result<Vec<u8>> {
     let name = path.rsplit('/').next().unwrap_or(path);
     let missing =
         || io::Error::new(io::ErrorKind::NotFound, "no such file was dropped on the page");
     FILES.with_borrow(|files| files.get(name).cloned()).ok_or_else(missing)
 }
 
-fn log(remark: &str) {
+pub fn log(remark: &str) {
     // Nobody asks for them during a tour, which may run for days.
     REMARKS.with_borrow_mut(|remarks| remarks.extend((remarks.len() < 100).then(|| remark.into())));
 }

@@ -1,22 +1,29 @@
 //! A playback on a canvas.
 
 use retro_gles::playback::keys::{Action, KEYS, Key, WINDOW_KEYS, action};
-use retro_gles::playback::{Command, Options, Playback, Viewport};
+use retro_gles::playback::{Command, Date, Host, Options, Playback, Viewport};
 use retro_gles::{Button, Error, Gpu, PointerEvent, Request, Size, demos, picture};
 use retro_gles_shader::ShaderRequest;
 use serde_json::json;
 use wasm_bindgen::prelude::*;
-use web_sys::HtmlCanvasElement;
+use web_sys::{HtmlCanvasElement, js_sys};
 
 use super::address;
 use super::canvas::{open, seconds};
-use super::files::HOST;
+use super::files;
 
 /// An error is thrown in JavaScript.
 type Result<T> = std::result::Result<T, JsError>;
 
 /// A canvas with a longer side is refused by some phones.
 const LONGEST_CANVAS: f64 = 4096.0;
+
+const HOST: Host = Host {
+    read: files::read,
+    find: retro_gles_shader::find,
+    log: files::log,
+    date: || Some(local_date()),
+};
 
 /// Every scene's demo and name in the gallery's order, and whether it is its demo's default, as JSON.
 #[wasm_bindgen]
@@ -45,7 +52,10 @@ pub struct Gallery {
     playback: Playback,
     gpu: Gpu,
     canvas: HtmlCanvasElement,
+    /// The canvas's size.
     viewport: Viewport,
+    /// The size that the page has room for. The canvas keeps its own while a change would lose cells.
+    room: Viewport,
     /// The address's `tour` and `render-scale`, as they were written.
     showing: Vec<(String, String)>,
     /// What was wrong in the address, a line each.
@@ -93,21 +103,37 @@ impl Gallery {
             options,
             HOST,
         )?;
-        Ok(Self { playback, gpu, canvas, viewport, showing, mistakes, stride: (1, seconds()) })
+        let (room, stride) = (viewport, (1, seconds()));
+        Ok(Self { playback, gpu, canvas, viewport, room, showing, mistakes, stride })
     }
 
     pub fn mistakes(&self) -> String {
         self.mistakes.clone()
     }
 
-    /// Forgets the address's size and scale. `resize` then fits the picture to the page.
-    pub fn unpin(&mut self) {
+    /// Forgets the address's size and scale, and fits the picture to this space.
+    pub fn unpin(&mut self, width: u32, height: u32, ratio: f64) -> Result<()> {
         self.playback.unpin();
+        self.room = viewport(self.playback.options(), Size::new(width, height), ratio);
+        self.fill_room()
     }
 
+    /// Fits the picture to this space. If that would lose cells, it waits until the scene starts over.
     pub fn resize(&mut self, width: u32, height: u32, ratio: f64) -> Result<()> {
-        let viewport = viewport(self.playback.options(), Size::new(width, height), ratio);
-        Ok(self.playback.resize(viewport).map(|()| self.viewport = viewport)?)
+        self.room = viewport(self.playback.options(), Size::new(width, height), ratio);
+        if self.playback.loses_state_in(self.room)? { Ok(()) } else { self.fill_room() }
+    }
+
+    fn fill_room(&mut self) -> Result<()> {
+        let room = std::mem::replace(&mut self.room, self.viewport);
+        self.playback.resize(room)?;
+        (self.viewport, self.room) = (room, room);
+        Ok(())
+    }
+
+    /// Says that nobody has seen the scene since its last frame.
+    pub fn hold_clock(&mut self) {
+        self.playback.hold_clock();
     }
 
     /// Goes to the scene at `index` of `scenes()`, and plays it.
@@ -235,8 +261,14 @@ impl Gallery {
     /// Takes the steps that are due, and shows the result. Returns whether what `describe` gives has changed.
     /// `is_stale` says that the page has changed something since the last draw.
     pub fn draw(&mut self, refresh_rate: f64, is_stale: bool) -> Result<bool> {
-        let state = |playback: &Playback| (playback.settings().scene.id(), playback.is_paused());
-        let (before, pixels) = (state(&self.playback), self.viewport.pixels);
+        let state = |playback: &Playback| {
+            (playback.settings().scene.id(), playback.settings().size, playback.is_paused())
+        };
+        let before = state(&self.playback);
+        if self.viewport != self.room && self.playback.player().frames_done() == 0 {
+            self.fill_room()?;
+        }
+        let pixels = self.viewport.pixels;
         if Size::new(self.canvas.width(), self.canvas.height()) != pixels {
             self.canvas.set_width(pixels.width);
             self.canvas.set_height(pixels.height);
@@ -274,14 +306,25 @@ impl Gallery {
     }
 
     /// All that the page shows beside the picture, as JSON.
-    pub fn describe(&self) -> String {
+    pub fn describe(&mut self) -> String {
+        let player = self.playback.player();
+        let (shown, departures) = (player.request(), player.departures());
+        let departures = Vec::from_iter(departures.map(|what| what.to_string()));
         let settings = self.playback.settings();
         let (Options { size, scale, stop_at, speed, .. }, frame) =
             (self.playback.options().clone(), self.playback.frame());
         let is_paused = self.playback.is_paused() && settings.scene.animated;
-        let frames = if is_paused { Some(frame) } else { stop_at.filter(|&last| last > frame) };
+        let frames = stop_at.filter(|&last| last > frame);
+        let mut request = Request { size, scale, frames, ..settings.request() };
+        if is_paused {
+            (request.frames, request.time) = (shown.frames, shown.time);
+        }
+        // The page would not give the picture this size again.
+        if is_paused && self.viewport != self.room {
+            (request.size, request.scale) = (Some(settings.size), Some(self.viewport.scale));
+        }
         let speed = speed.map(|speed| ("speed".to_owned(), speed.to_string()));
-        let query = address::to_query(&Request { size, scale, frames, ..settings.request() });
+        let query = address::to_query(&request);
         let control = |(parameter, value)| json!({ "parameter": parameter, "value": value });
         json(&json!({
             "scene": demos::gallery().position(|scene| scene.id() == settings.scene.id()),
@@ -295,6 +338,8 @@ impl Gallery {
             "credit": settings.scene.credit,
             "animated": settings.scene.animated,
             "paused": self.playback.is_paused(),
+            "held": self.viewport != self.room,
+            "departures": departures,
             "points": [settings.size.width, settings.size.height],
             "controls": Vec::from_iter(settings.controls().into_iter().map(control)),
             "query": form_urlencoded::Serializer::new(query).extend_pairs(self.showing.iter().chain(&speed)).finish(),
@@ -312,4 +357,15 @@ fn viewport(options: &Options, space: Size, ratio: f64) -> Viewport {
 
 fn json(value: &impl serde::Serialize) -> String {
     serde_json::to_string(value).expect("all keys are text")
+}
+
+fn local_date() -> Date {
+    let now = js_sys::Date::new_0();
+    let seconds = (now.get_hours() * 60 + now.get_minutes()) * 60 + now.get_seconds();
+    Date {
+        year: now.get_full_year() as i32,
+        month: now.get_month() + 1,
+        day: now.get_date(),
+        seconds: f64::from(seconds) + f64::from(now.get_milliseconds()) / 1000.0,
+    }
 }

@@ -2,12 +2,11 @@
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { createRequire } from "node:module";
 import { join } from "node:path";
 import { after, test } from "node:test";
+import { chromium } from "playwright-core";
 import { folder, native, serve } from "./site.mjs";
 
-const { chromium } = createRequire(import.meta.url)("playwright-core");
 export const PHONE = { viewport: { width: 390, height: 800 }, deviceScaleFactor: 2, hasTouch: true };
 export const site = await serve();
 const browser = await chromium.launch({
@@ -21,8 +20,9 @@ after(() => (site.close(), browser.close()));
 export function onPage(name, query, body, { prepare, ...options } = {}) {
   test(name, async (context) => {
     site.served.length = 0;
-    const page = await browser.newPage({ viewport: { width: 1000, height: 600 }, ...options });
-    context.after(() => page.close());
+    const profile = await browser.newContext({ viewport: { width: 1000, height: 600 }, permissions: ["clipboard-write"], ...options });
+    context.after(() => profile.close());
+    const page = await profile.newPage();
     const troubles = [];
     page.on("pageerror", (error) => troubles.push(error.message));
     page.on("request", (request) => /^(data|blob):/.test(request.url()) || request.url().startsWith(site.origin) || troubles.push(request.url()));
@@ -32,6 +32,32 @@ export function onPage(name, query, body, { prepare, ...options } = {}) {
     await body(page);
     assert.deepEqual(troubles, []);
   });
+}
+
+/** The same, on a phone and on a desktop. */
+export function onBoth(name, query, body, options) {
+  onPage(`phone: ${name}`, query, body, { ...PHONE, deviceScaleFactor: 1, ...options });
+  onPage(`desktop: ${name}`, query, body, { viewport: { width: 1280, height: 800 }, ...options });
+}
+
+export const ready = (page) => page.waitForSelector("#panel");
+
+/** Waits for the page's next frame, and for whatever it then lays out and draws. */
+export const settled = (page) => page.evaluate(async () => {
+  for (let frame = 0; frame < 3; frame++) await new Promise(requestAnimationFrame);
+});
+
+/** The canvas as it is on the screen: its size, and its pixels' RGBA bytes. */
+export async function pixelsOf(page) {
+  const png = await page.locator("canvas").screenshot();
+  const { width, height, bytes } = await page.evaluate(async (png) => {
+    const picture = await createImageBitmap(new Blob([Uint8Array.fromBase64(png)]));
+    const { width, height } = picture;
+    const context = new OffscreenCanvas(width, height).getContext("2d");
+    context.drawImage(picture, 0, 0);
+    return { width, height, bytes: new Uint8Array(context.getImageData(0, 0, width, height).data).toBase64() };
+  }, png.toBase64());
+  return { width, height, bytes: Uint8Array.fromBase64(bytes) };
 }
 
 /** Waits until the canvas shows what the native program draws for `arguments_`. */

@@ -1,14 +1,9 @@
 // A visitor's ordinary jobs, each on a phone and on a desktop.
 
 import assert from "node:assert/strict";
-import { PHONE, onPage, shows } from "./chromium.mjs";
+import { onBoth, onPage, ready, shows } from "./chromium.mjs";
+import { choose, slide, swipe, typeOver } from "./hands.mjs";
 
-function onBoth(name, query, body, options) {
-  onPage(`phone: ${name}`, query, body, { ...PHONE, deviceScaleFactor: 1, ...options });
-  onPage(`desktop: ${name}`, query, body, { viewport: { width: 1280, height: 800 }, hasTouch: true, ...options });
-}
-
-const ready = (page) => page.waitForSelector("#panel");
 const setting = (page, name) => page.locator(`[name=${name}]`).inputValue().then(Number);
 const scrollPanel = (page) => page.locator("#renderer").scrollIntoViewIfNeeded();
 const loseContext = (page) => page.evaluate(() => canvas.getContext("webgl").getExtension("WEBGL_lose_context").loseContext());
@@ -23,22 +18,11 @@ async function isInView(locator) {
   }), String(locator));
 }
 
-/** Moves real fingers. `at` gives their places, for a share of the way from 0 to 1. */
-async function swipe(page, at) {
-  const session = await page.context().newCDPSession(page);
-  const touch = (type, places) => session.send("Input.dispatchTouchEvent", { type, touchPoints: places.map(([x, y], id) => ({ x, y, id })) });
-  await touch("touchStart", at(0));
-  for (let step = 1; step <= 8; step++) await touch("touchMove", at(step / 8));
-  // A finger that is lifted as it moves flings the page, which then scrolls on under the next one.
-  await page.waitForTimeout(200);
-  await touch("touchEnd", []);
-}
-
 onBoth("the first screen says what this is, and has the demos, the test and help", "demo=sdf", async (page) => {
   await ready(page);
   for (const part of ["header p", "#test", "#demos a", "#show-help"]) await isInView(page.locator(part).first());
   assert.match(await page.textContent("#adds"), /how far/);
-  await page.tap("#show-help");
+  await page.click("#show-help");
   await isInView(page.getByText("sows cells in Life"));
 });
 
@@ -55,7 +39,7 @@ onBoth("a paused maze is paused there after a reload", "demo=labyrinth&size=300x
 });
 
 onBoth("Back undoes a change of scene, and closes the test", "demo=sdf&scene=box&size=320x240", async (page) => {
-  await page.locator("[name=offset]").fill("-0.2");
+  await slide(page, "[name=offset]", -0.2);
   await page.click("#next");
   await page.waitForURL((url) => url.searchParams.get("scene") !== "box");
   await page.click("#test");
@@ -67,7 +51,7 @@ onBoth("Back undoes a change of scene, and closes the test", "demo=sdf&scene=box
 });
 
 onBoth("a reason is in view however far the panel is scrolled", "demo=landscape&scene=fbm-octaves&size=64x48", async (page) => {
-  await page.selectOption("[name=emulate]", "mali400");
+  await choose(page, "[name=emulate]", "mali400");
   await scrollPanel(page);
   await isInView(page.locator("#message"));
   await page.context().setOffline(true);
@@ -108,7 +92,7 @@ onBoth("a swipe from a slider only scrolls, and a slide sets it", "demo=life&set
   const { x, y, width, height } = await place();
   await swipe(page, (share) => [[x + (0.5 + 0.4 * share) * width, y + height / 2]]);
   await page.waitForURL(/density/);
-});
+}, { hasTouch: true });
 
 onPage("a tablet shows whole shapes", "demo=sdf&scene=box-minus-circle", async (page) => {
   const canvas = page.locator("canvas");
@@ -141,7 +125,7 @@ onBoth("a pinch zooms the mesh and does not turn it", "demo=perlin_mesh&size=300
   await page.waitForURL(/zoom/);
   assert.ok(await setting(page, "zoom") > 1.5);
   assert.equal(await setting(page, "turn"), 0);
-});
+}, { hasTouch: true });
 
 onBoth("a trackpad zooms Life", "demo=life&frames=1", async (page) => {
   await page.hover("canvas");
@@ -168,10 +152,10 @@ onBoth("a step's shader is marked, edited and run, with an error at its line", "
   await page.click("#edit");
   const painting = (colour) => `precision mediump float;\nvoid main() {\n  gl_FragColor = vec4(${colour});\n}`;
   const before = await page.locator("canvas").screenshot();
-  await page.fill("#editor", painting("slip"));
+  await typeOver(page, "#editor", painting("slip"));
   await page.click("#apply");
   assert.match(await page.textContent("#listing .wrong"), /slip/);
-  await page.fill("#editor", painting("1, 0, 1, 1"));
+  await typeOver(page, "#editor", painting("1, 0, 1, 1"));
   await page.click("#apply");
   assert.equal(await page.textContent("#message"), "");
   assert.notDeepEqual(await page.locator("canvas").screenshot(), before);
@@ -181,6 +165,6 @@ onBoth("the wipe draws a recorded case, and its seam moves", "demo=sdf&scene=box
   await page.click("#show-wipe");
   await page.getByText(/^sdf-box.*: /).waitFor();
   const before = await page.locator("canvas").screenshot();
-  await page.locator("#seam").fill("0.2");
+  await slide(page, "#seam", 0.2);
   assert.notDeepEqual(await page.locator("canvas").screenshot(), before);
 });

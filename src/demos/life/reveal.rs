@@ -5,7 +5,7 @@ use image::imageops::{self, FilterType};
 use crate::demos::{self, Frame, Path, Setup};
 use crate::gl::{Compiler, Gpu, Target};
 use crate::parameter::{Change, FileKind, Kind, Parameter, Value, Values};
-use crate::{Picture, Pointer, Result, Size, picture};
+use crate::{Picture, Result, Size, picture};
 
 pub const PICTURE: Parameter = Parameter::new(
     "picture",
@@ -32,8 +32,7 @@ fn first_frame(gpu: &Gpu, demo: &str, life: &Setup) -> Result<Target> {
     let compiler = Compiler::new(life.precision.floats(path, false));
     let setup = Setup { time: scene.time, path, compiler, values, ..life.clone() };
     let target = Target::new(gpu, setup.pixels())?;
-    let frame = Frame { index: 0, time: setup.time, pointer: Pointer::default() };
-    scene.build(gpu, &setup)?.draw(&frame, &target);
+    scene.build(gpu, &setup)?.draw(&Frame::fixed(0, setup.time), &target);
     Ok(target)
 }
 

@@ -1,7 +1,7 @@
 //! The original's way: every pixel works out every sheet from the time.
 
 use super::time_in_period;
-use crate::demos::{Demo, Frame};
+use crate::demos::{Demo, Frame, LiveInputs};
 use crate::gl::{Compiler, Gpu, Mesh, Program, ProgramDescriptor, Surface};
 use crate::{Result, Size};
 
@@ -25,6 +25,10 @@ impl Faithful {
 }
 
 impl Demo for Faithful {
+    fn live_inputs(&self) -> LiveInputs {
+        LiveInputs { clock: true, ..LiveInputs::default() }
+    }
+
     fn draw(&self, frame: &Frame, target: &Surface) {
         self.program.draw(&self.rectangle, target, &[(time_in_period(frame) as f32).into()]);
     }

@@ -18,6 +18,7 @@ use super::terminal::{print, warn};
 use crate::demos::Scene;
 use crate::playback::keys::{self, Action, KEYS, Key};
 use crate::playback::{self, Command, Playback, Viewport};
+use crate::player::CONTROL;
 use crate::{Error, Gpu, PointerEvent, Profile, Result, Settings, Size};
 
 /// An editor may save in several steps.
@@ -25,6 +26,9 @@ const EDIT_SETTLES: Duration = Duration::from_millis(60);
 
 /// A window that has been asked to change its size has done so by then, or never will.
 const RESIZING_TAKES: Duration = Duration::from_secs(1);
+/// Not every desktop says when a window is hidden, but it then asks for no frames. A longer rest
+/// than this, outside our own drawing, is taken for that. The slowest speed rests for half as long.
+const HIDDEN_AFTER: Duration = Duration::from_secs(2);
 /// What a host says as it starts.
 pub const HELP: &str = "H shows the keys, and Esc quits";
 
@@ -98,6 +102,8 @@ pub struct Viewer {
     /// Whether the last key went to a shader that reads the keyboard, and so is no command.
     is_key_taken: bool,
     began: Instant,
+    /// When the last frame was ready for the swap.
+    drawn_at: Instant,
     has_quit: bool,
     /// Whether an event has changed what the screen should show.
     is_stale: bool,
@@ -161,6 +167,7 @@ impl Viewer {
             is_control_held: false,
             is_key_taken: false,
             began: Instant::now(),
+            drawn_at: Instant::now(),
             has_quit: false,
             is_stale: true,
             frame_seconds: 0.0,
@@ -238,6 +245,9 @@ impl Viewer {
         actions.into_iter().try_for_each(|action| self.act(action))?;
 
         let started = Instant::now();
+        if started - self.drawn_at > HIDDEN_AFTER {
+            self.playback.hold_clock();
+        }
         let is_new = self.playback.draw(self.began.elapsed().as_secs_f64(), refresh_rate)?;
         self.supervise();
         if self.supervisor.is_some() {
@@ -249,6 +259,7 @@ impl Viewer {
         if let Some(panel) = self.shown_panel() {
             panel.paint(viewport)?;
         }
+        self.drawn_at = Instant::now();
         swap()?;
         if is_new {
             // Steady enough to read, while the frames keep coming.
@@ -268,9 +279,8 @@ impl Viewer {
         }
         let outcome = match event {
             Event::Held { code, is_down } => {
-                self.is_control_held =
-                    if code == keys::CONTROL { is_down } else { self.is_control_held };
-                let is_command = self.is_control_held && is_down && code != keys::CONTROL;
+                self.is_control_held = if code == CONTROL { is_down } else { self.is_control_held };
+                let is_command = self.is_control_held && is_down && code != CONTROL;
                 self.is_key_taken = !is_command && self.playback.player().key(code, is_down);
                 return Ok(());
             }

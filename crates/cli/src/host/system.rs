@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use chrono::{DateTime, SecondsFormat, Utc};
+use chrono::{DateTime, Datelike, Local, NaiveTime, SecondsFormat, Utc};
+use retro_gles::playback::Date;
 use retro_gles_device::System;
 
 /// Mesa's own variables that change what it draws or how fast. By whole names, since a prefix such
@@ -33,4 +34,11 @@ pub fn describe() -> System {
         egl: BTreeMap::new(),
         environment: VARIABLES.split_whitespace().filter_map(variable).collect(),
     }
+}
+
+/// The date and the time of day, in the machine's time zone.
+pub fn local_date() -> Date {
+    let now = Local::now();
+    let seconds = (now.time() - NaiveTime::MIN).as_seconds_f64();
+    Date { year: now.year(), month: now.month(), day: now.day(), seconds }
 }

@@ -110,7 +110,7 @@ impl Mosaic {
 impl Tile {
     fn frame(&self, number: u64) -> Frame {
         let index = (number % self.period) as u32;
-        Frame { index, time: f64::from(index) / 60.0, pointer: Default::default() }
+        Frame::fixed(index, f64::from(index) / 60.0)
     }
 }
 

@@ -9,7 +9,7 @@ use std::f64::consts::SQRT_2;
 use glsl::{Element, Scalar};
 
 use super::time_in_period;
-use crate::demos::{Demo, Frame};
+use crate::demos::{Demo, Frame, LiveInputs};
 use crate::gl::{
     Blit, Compiler, Draw, Filter, Gpu, LoadOp, Mesh, Program, ProgramDescriptor, Sampling, Surface,
     Target, Uniform,
@@ -122,6 +122,10 @@ impl Fast {
 }
 
 impl Demo for Fast {
+    fn live_inputs(&self) -> LiveInputs {
+        LiveInputs { clock: true, ..LiveInputs::default() }
+    }
+
     fn draw(&self, frame: &Frame, target: &Surface) {
         let sheets = SHEETS.map(|index| sheet(index, time_in_period(frame)));
         let turns = sheets.map(|(turn, _)| turn);

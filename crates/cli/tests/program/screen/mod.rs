@@ -1,5 +1,6 @@
 //! Scenes on a screen, under real keys and a real pointer.
 
+mod clock;
 mod controls;
 mod kms;
 mod showing;

@@ -13,6 +13,7 @@
 //   LOSE_CONTEXT=N      the first context is lost at its Nth draw
 //   SKIP, CRASH, HANG   what a draw does if its fragment shader holds the variable's text
 //   HANG_AT=N           the Nth draw never returns
+//   SLOW=N              each draw on the screen takes N milliseconds more
 //   NO_CURRENT=N        the Nth eglMakeCurrent of a context fails
 //   TWO_DEVICES         not a fault: the first EGL device is listed twice
 //   REWRITE=OLD|NEW     fragment shaders are compiled with OLD replaced by NEW
@@ -167,6 +168,7 @@ static void my_glDrawElements(GLenum mode, GLsizei count, GLenum type, const voi
     REAL(glGetIntegerv)(GL_FRAMEBUFFER_BINDING, &framebuffer);
     screen_draws += !framebuffer;
     draws++;
+    if (!framebuffer && number("SLOW")) usleep(1000 * number("SLOW"));
     if (hits("CRASH")) raise(SIGKILL);
     while (hits("HANG") || draws == number("HANG_AT")) sleep(1);
     if (!getenv("BLANK") && !hits("SKIP") && draws != number("LOSE_DRAW")) REAL(glDrawElements)(mode, count, type, indices);
