@@ -1,4 +1,5 @@
 //! Tests of a GPU: how precise it is, how right, and how fast.
+#![warn(missing_docs)]
 
 /// A shader in this crate's `glsl/`.
 macro_rules! shader {
@@ -30,13 +31,12 @@ mod verify;
 
 pub use baseline::Baseline;
 pub use changes::{Changes, Difference, changes};
-pub use checks::{Check, CheckResult, checks};
+pub use checks::{Check, CheckResult};
 pub use exhibit::Exhibit;
 pub use facts::{Bits, Facts, System};
 pub use gl::Tested;
 pub use probes::{Finding, Probe};
-pub use score::rounded;
-pub use score::{Part, Score};
+pub use score::{Part, Score, rounded};
 pub use screen::Screen;
 pub use summary::Failure;
 pub use survey::Survey;

@@ -133,7 +133,7 @@ impl Survey {
     }
 
     /// What is wrong with the run as a whole.
-    pub fn run_failure(&self) -> Option<&str> {
+    pub(crate) fn run_failure(&self) -> Option<&str> {
         let unfinished = "the run has not finished: it was interrupted, or is still under way";
         self.failure.as_deref().or(self.unfinished.then_some(unfinished))
     }

@@ -10,8 +10,9 @@ use serde::{Deserialize, Serialize};
 use strum::VariantArray;
 
 use super::bench::{self, Timing};
+use super::checks::checks;
 use super::verify::as_a_board_too;
-use super::{Check, CheckResult, Finding, Probe, Score, Tested, checks};
+use super::{Check, CheckResult, Finding, Probe, Score, Tested};
 
 /// The short benchmark's size, and its seconds for each demo.
 const SHORT_BENCH: (Size, f64) = (Size::new(640, 360), 0.3);
@@ -62,7 +63,7 @@ pub enum Mishap {
 
 impl Task {
     /// Every probe.
-    pub fn probes() -> impl Iterator<Item = Self> {
+    fn probes() -> impl Iterator<Item = Self> {
         Probe::VARIANTS.iter().copied().map(Self::Probe)
     }
 

@@ -97,7 +97,7 @@ impl Check {
     }
 
     /// Those that `wanted` names, each by its own name or its group's. Fails on a name that is neither.
-    pub fn chosen(wanted: &[String]) -> Result<Vec<&'static Self>> {
+    pub(crate) fn chosen(wanted: &[String]) -> Result<Vec<&'static Self>> {
         let is_named =
             |check: &Self, name: &String| check.name == *name || group_of(&check.name) == name;
         if let Some(name) = wanted.iter().find(|name| !checks().iter().any(|it| is_named(it, name)))
@@ -119,7 +119,7 @@ impl Check {
     }
 
     /// Draws it and judges it. A failure comes with its pictures.
-    pub fn run(&self, tested: &Tested) -> Result<(CheckResult, Option<Exhibit>)> {
+    pub(crate) fn run(&self, tested: &Tested) -> Result<(CheckResult, Option<Exhibit>)> {
         tested.check_is_es()?;
         let gpu = tested.gpu();
         let (_, facts) = Facts::of(gpu);
@@ -171,7 +171,7 @@ impl CheckResult {
     }
 
     /// The part of its name before the dot.
-    pub fn group(&self) -> &str {
+    pub(crate) fn group(&self) -> &str {
         group_of(&self.name)
     }
 }

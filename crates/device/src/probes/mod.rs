@@ -101,7 +101,7 @@ impl Probe {
     }
 
     /// Draws what it takes to answer.
-    pub fn run(self, gpu: &Gpu) -> Result<Vec<Finding>> {
+    pub(crate) fn run(self, gpu: &Gpu) -> Result<Vec<Finding>> {
         gpu.capabilities().check_testable()?;
         match self {
             Self::Mantissa => Ok(floats::mantissa(gpu)),

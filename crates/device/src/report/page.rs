@@ -57,6 +57,7 @@ pub fn page(results: &Envelope<Survey>) -> String {
     document(&format!("retro-gles {}: {}", results.command, identity.renderer), body)
 }
 
+/// A whole page around `body`, with the reports' style and script.
 pub fn document(title: &str, body: Markup) -> String {
     html! {
         (DOCTYPE)

@@ -46,7 +46,7 @@ pub struct Part {
 
 impl Score {
     /// `clock` tells the time in seconds.
-    pub fn measure(gpu: &Gpu, clock: &dyn Fn() -> f64) -> Result<Self> {
+    pub(crate) fn measure(gpu: &Gpu, clock: &dyn Fn() -> f64) -> Result<Self> {
         if gpu.emulated().is_some() {
             return Err(Error::Unsupported(
                 "emulation does not have the emulated GPU's speed".into(),
