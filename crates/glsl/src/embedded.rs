@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use lang_util::SmolStr;
+use smol_str::SmolStr;
 
 use super::back::{Shader, emit};
 use super::front::Analyser;

@@ -18,6 +18,7 @@ pub mod problem;
 pub mod repair;
 pub mod sampling;
 pub mod source;
+mod stages;
 pub mod tree;
 pub mod valid;
 
@@ -32,4 +33,5 @@ pub use problem::{Problem, Severity};
 pub use repair::{HostTerms, Repairs};
 pub use sampling::Sampler;
 pub use source::{Error, Location, decode, decode_text};
-pub use tree::{Element, Extension, Precision, Scalar};
+pub use stages::{read, write};
+pub use tree::{Element, Extension, Module, Precision, Scalar, Stage};

@@ -1,9 +1,7 @@
 //! Source text, places in it, and errors that point at those places.
 
-use std::borrow::Cow;
 use std::fmt;
 
-use encoding_rs::{Encoding, UTF_8, UTF_16LE, mem};
 use include_dir::{Dir, include_dir};
 use serde::Serialize;
 
@@ -118,15 +116,13 @@ pub fn decode(name: &str, bytes: &[u8]) -> Result<String, Error> {
 
 /// As [`decode`], for text of any length.
 pub fn decode_text(bytes: &[u8]) -> String {
-    // `Encoding::decode` would link the tables of every encoding, which the web build cannot afford.
-    let (encoding, mark) = Encoding::for_bom(bytes).unwrap_or((UTF_8, 0));
-    let bytes = &bytes[mark..];
-    let text = if encoding == UTF_8 {
-        str::from_utf8(bytes).map_or_else(|_| mem::decode_latin1(bytes), Cow::from)
-    } else {
-        let unit = if encoding == UTF_16LE { u16::from_le_bytes } else { u16::from_be_bytes };
-        let units: Vec<_> = bytes.as_chunks().0.iter().copied().map(unit).collect();
-        String::from_utf16_lossy(&units).into()
+    let text = match bytes {
+        [0xff, 0xfe, rest @ ..] => String::from_utf16le_lossy(rest),
+        [0xfe, 0xff, rest @ ..] => String::from_utf16be_lossy(rest),
+        [0xef, 0xbb, 0xbf, rest @ ..] | rest => match str::from_utf8(rest) {
+            Ok(text) => text.into(),
+            Err(_) => rest.iter().copied().map(char::from).collect(),
+        },
     };
     text.replace("\r\n", "\n").replace('\r', "\n")
 }

@@ -10,7 +10,7 @@ use super::problem::{Note, Problem};
 use super::source::{Fallible, Span};
 use super::tree::{
     Action, Builtin, Expr, Extension, Module, Op, Operator, Origin, Stage, Statement, Storage,
-    Type, Usage, Variable, visit_expressions, visit_statements,
+    Usage, Variable, visit_expressions, visit_statements,
 };
 
 /// Fails unless the back end can write the module.
@@ -133,17 +133,13 @@ pub fn newer_features(module: &Module) -> Vec<Note> {
         });
     }
     for Variable { ty, span, storage, .. } in declared.into_iter().map(|id| &module.variables[id]) {
-        if is_newer_type(*ty) {
+        if ty.element.is_newer() {
             lacks(Problem::NewerSyntax, *span, &format!("`{}`", ty.element));
         } else if let Storage::Output(_) = storage {
             lacks(Problem::NewerSyntax, *span, "global `in` or `out`");
         }
     }
     notes
-}
-
-fn is_newer_type(ty: Type) -> bool {
-    ty.element.is_unsigned() || ty.element.is_non_square()
 }
 
 /// What the expression itself needs that ES 1.00 lacks, whatever its operands need.
@@ -168,7 +164,7 @@ pub fn newer_expression(module: &Module, expr: &Expr) -> Option<(Problem, String
         Op::Binary(_) | Op::Assign(_) | Op::Select if takes_arrays() => {
             (syntax, "operations on whole arrays".into())
         }
-        Op::Literal(_) | Op::Construct if is_newer_type(expr.ty) => {
+        Op::Literal(_) | Op::Construct if expr.ty.element.is_newer() => {
             (syntax, format!("`{}`", expr.ty.element))
         }
         _ => return None,

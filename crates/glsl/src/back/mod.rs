@@ -10,58 +10,11 @@ pub use shader::Shader;
 
 use super::source::Span;
 use super::tree::{
-    Action, Element, Expr, FunctionId, Loop, LoopForm, Module, Op, Operator, Origin, Precision,
-    Scalar, Stage, Statement, Storage, Struct, Type, Usage, VariableId, named_variables,
+    Action, Binding, Element, Expr, FunctionId, Loop, LoopForm, Module, Op, Operator, Origin,
+    Precision, Scalar, Stage, Statement, Storage, Struct, Type, Usage, VariableId, named_variables,
     visit_expressions,
 };
 use super::valid;
-
-/// How tightly an operator binds.
-#[derive(Clone, Copy, PartialEq, PartialOrd)]
-enum Binding {
-    Comma,
-    Assignment,
-    Selection,
-    Or,
-    Xor,
-    And,
-    BitOr,
-    BitXor,
-    BitAnd,
-    Equality,
-    Order,
-    Shift,
-    Sum,
-    Product,
-    Prefix,
-    Postfix,
-}
-
-fn binding(expr: &Expr) -> Binding {
-    match expr.op {
-        Op::Binary(operator) => match operator {
-            Operator::Comma => Binding::Comma,
-            Operator::Or => Binding::Or,
-            Operator::Xor => Binding::Xor,
-            Operator::And => Binding::And,
-            Operator::Equal | Operator::NotEqual => Binding::Equality,
-            Operator::Less | Operator::Greater | Operator::AtMost | Operator::AtLeast => {
-                Binding::Order
-            }
-            Operator::Add | Operator::Subtract => Binding::Sum,
-            Operator::Multiply | Operator::Divide | Operator::Remainder => Binding::Product,
-            Operator::ShiftLeft | Operator::ShiftRight => Binding::Shift,
-            Operator::BitOr => Binding::BitOr,
-            Operator::BitXor => Binding::BitXor,
-            Operator::BitAnd => Binding::BitAnd,
-        },
-        Op::Assign(_) => Binding::Assignment,
-        Op::Select => Binding::Selection,
-        Op::Negate | Op::Not | Op::Step { is_postfix: false, .. } => Binding::Prefix,
-        Op::Literal(value) if value.is_sign_negative() => Binding::Prefix,
-        _ => Binding::Postfix,
-    }
-}
 
 /// `is_portable` adds a fallback to mediump, for text that will meet devices we have not asked.
 pub fn emit(module: Module, is_portable: bool) -> Shader {
@@ -324,7 +277,7 @@ impl Emitter<'_> {
 
     /// Brackets the expression if it binds more loosely than its place demands.
     fn expr(&mut self, expr: &Expr, least: Binding) {
-        let own = binding(expr);
+        let own = expr.op.binding();
         if own < least {
             return self.enclosed("(", Some(expr), ")");
         }
@@ -372,7 +325,7 @@ impl Emitter<'_> {
             (Op::Binary(_), 0) => ("", own),
             (Op::Binary(operator), _) => {
                 self.show(format_args!(" {}", operator.symbol()));
-                (" ", if binding(&expr.operands[1]) > own { own } else { Binding::Postfix })
+                (" ", if expr.operands[1].op.binding() > own { own } else { Binding::Postfix })
             }
             (Op::Assign(operator), 1) => {
                 self.show(format_args!(" {}", operator.map_or("", Operator::symbol)));

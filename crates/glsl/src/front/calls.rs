@@ -1,7 +1,5 @@
 //! Calls of constructors, the shader's own functions and built-in ones.
 
-use glsl_lang::ast;
-
 use super::Analyser;
 use super::types::UNSIZED;
 use crate::problem::Problem;
@@ -13,29 +11,14 @@ fn types_of(arguments: &[Expr]) -> Vec<Type> {
 }
 
 impl Analyser<'_> {
-    pub(super) fn call(
-        &mut self,
-        callee: &ast::FunIdentifier,
-        arguments: Vec<Expr>,
-        span: Span,
-    ) -> Fallible<Expr> {
-        let ty = match &**callee {
-            ast::FunIdentifierData::TypeSpecifier(ty) => self.type_specifier(ty)?,
-            ast::FunIdentifierData::Expr(callee) => match &***callee {
-                ast::ExprData::Variable(name) => match self.struct_named(&name.0) {
-                    Some(element) => element.into(),
-                    None => return self.call_named(&name.0, arguments, span),
-                },
-                ast::ExprData::Dot(_, method) if method.0 == "length" => {
-                    return self.array_length(&arguments, span);
-                }
-                _ => return span.refuse("only a function or a type can be called"),
-            },
-        };
-        self.construct(ty, arguments, span)
+    pub(super) fn call(&mut self, name: &str, arguments: Vec<Expr>, span: Span) -> Fallible<Expr> {
+        match self.type_named(name) {
+            Some(element) => self.construct(element.into(), arguments, span),
+            None => self.call_named(name, arguments, span),
+        }
     }
 
-    fn array_length(&mut self, operands: &[Expr], span: Span) -> Fallible<Expr> {
+    pub(super) fn array_length(&mut self, operands: &[Expr], span: Span) -> Fallible<Expr> {
         let [Expr { ty: Type { length: Some(length), .. }, .. }] = *operands else {
             return span.refuse("only an array has `.length()`");
         };
@@ -43,7 +26,12 @@ impl Analyser<'_> {
         Ok(Expr::literal(length as f64, Type::INT, span))
     }
 
-    fn construct(&mut self, mut ty: Type, mut arguments: Vec<Expr>, span: Span) -> Fallible<Expr> {
+    pub(super) fn construct(
+        &mut self,
+        mut ty: Type,
+        mut arguments: Vec<Expr>,
+        span: Span,
+    ) -> Fallible<Expr> {
         if ty.length == UNSIZED {
             ty.length = Some(arguments.len().max(1));
         }

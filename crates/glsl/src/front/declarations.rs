@@ -1,10 +1,9 @@
 //! Variables, and their qualifiers.
 
-use glsl_lang::ast;
-use lang_util::SmolStr;
+use smol_str::SmolStr;
 
 use super::types::UNSIZED;
-use super::{Analyser, Symbol, span_of};
+use super::{Analyser, Symbol, syntax};
 use crate::limits;
 use crate::problem::Problem;
 use crate::source::{Fallible, Span};
@@ -23,121 +22,57 @@ pub struct Specifier {
     pub location: u8,
 }
 
-fn precision(qualifier: &ast::PrecisionQualifier) -> Precision {
-    match **qualifier {
-        ast::PrecisionQualifierData::High => Precision::High,
-        ast::PrecisionQualifierData::Medium => Precision::Medium,
-        ast::PrecisionQualifierData::Low => Precision::Low,
-    }
-}
-
 impl Analyser<'_> {
+    #[inline(never)]
     pub(super) fn declaration(
         &mut self,
-        declaration: &ast::Declaration,
+        declaration: &syntax::Declaration,
+        span: Span,
         out: &mut Vec<Statement>,
     ) -> Fallible<()> {
-        let span = span_of(declaration);
-        match &**declaration {
-            ast::DeclarationData::InitDeclaratorList(list) => {
-                let head = &list.head;
-                let specifier = self.specifier(head.ty.qualifier.as_ref(), &head.ty.ty)?;
-                if let Some(name) = &head.name {
-                    self.declare(
-                        specifier,
-                        name,
-                        head.array_specifier.as_ref(),
-                        head.initializer.as_ref(),
-                        out,
-                    )?;
-                }
-                for next in &list.tail {
-                    self.declare(
-                        specifier,
-                        &next.ident.ident,
-                        next.ident.array_spec.as_ref(),
-                        next.initializer.as_ref(),
-                        out,
-                    )?;
+        match declaration {
+            syntax::Declaration::Variables(variables) => {
+                let specifier = self.specifier(&variables.specifier)?;
+                for declarator in &variables.declarators {
+                    self.declare(specifier, declarator, out)?;
                 }
             }
-            ast::DeclarationData::FunctionPrototype(_) if self.returns.is_some() => {
-                return span.refuse("a function cannot be declared inside another");
-            }
-            ast::DeclarationData::FunctionPrototype(prototype) => {
-                let id = self.prototype(prototype, false)?;
-                out.push(Statement { action: Action::Prototype(id), span });
-            }
-            ast::DeclarationData::Precision(qualifier, ty) => {
+            syntax::Declaration::Function(function) => out.push(match &function.body {
+                Some(body) => self.definition(function, body)?,
+                None => Action::Prototype(self.prototype(function)?).at(span),
+            }),
+            syntax::Declaration::Precision(precision, ty) => {
                 let Some(class) = self.type_specifier(ty)?.element.precision_class() else {
                     return span.refuse("only float, int and samplers have a default precision");
                 };
-                self.scopes.set_default(class, precision(qualifier));
+                self.scopes.set_default(class, *precision);
             }
-            ast::DeclarationData::Invariant(name) => {
-                let id = self.variable(name)?;
-                self.module.variables[id].is_invariant = true;
+            syntax::Declaration::Invariant(names) => {
+                for name in names {
+                    let id = self.variable(name)?;
+                    self.module.variables[id].is_invariant = true;
+                }
             }
-            ast::DeclarationData::Block(_) => {
-                return span.refuse("GLSL ES 1.00 has no interface blocks");
-            }
-            ast::DeclarationData::TypeOnly(_) => return span.refuse("this declares nothing"),
         }
         Ok(())
     }
 
-    pub(super) fn specifier(
-        &mut self,
-        qualifier: Option<&ast::TypeQualifier>,
-        ty: &ast::TypeSpecifier,
-    ) -> Fallible<Specifier> {
-        use ast::{StorageQualifierData as Word, TypeQualifierSpecData as Spec};
-        let ty = self.type_specifier(ty)?;
-        let mut specifier =
-            Specifier { ty, storage: None, precision: None, is_invariant: false, location: 0 };
-        for word in qualifier.iter().flat_map(|qualifier| &qualifier.qualifiers) {
-            match &**word {
-                Spec::Precision(qualifier) => specifier.precision = Some(precision(qualifier)),
-                Spec::Storage(storage) => {
-                    specifier.storage = Some(match **storage {
-                        Word::Const => Storage::Const,
-                        Word::Uniform => Storage::Uniform,
-                        Word::Varying => Storage::Varying,
-                        Word::Attribute => Storage::Attribute,
-                        Word::Out => Storage::Out,
-                        Word::InOut => Storage::InOut,
-                        _ => Storage::In,
-                    });
-                }
-                Spec::Layout(layout) => specifier.location = self.location(layout)?,
-                Spec::Interpolation(how) if **how == ast::InterpolationQualifierData::Flat => {
-                    return span_of(word)
-                        .refuse("OpenGL ES 2.0 interpolates every varying: it has no `flat`");
-                }
-                Spec::Interpolation(_) => {}
-                _ => specifier.is_invariant = true,
-            }
-        }
-        Ok(specifier)
+    pub(super) fn specifier(&mut self, written: &syntax::Specifier) -> Fallible<Specifier> {
+        let syntax::Qualifiers { storage, precision, is_invariant, .. } = written.qualifiers;
+        let (ty, location) = (self.type_specifier(written)?, self.location(&written.qualifiers)?);
+        Ok(Specifier { ty, storage, precision, is_invariant, location })
     }
 
     /// The `location` in a `layout`. Only an output's matters: attributes are bound by name.
-    fn location(&mut self, layout: &ast::LayoutQualifier) -> Fallible<u8> {
-        if self.origin != Origin::Host {
-            self.module.note(Problem::NewerSyntax, span_of(layout), "GLSL ES 1.00 has no `layout`");
+    fn location(&mut self, qualifiers: &syntax::Qualifiers) -> Fallible<u8> {
+        if let Some(layout) = qualifiers.layout.filter(|_| self.origin != Origin::Host) {
+            self.module.note(Problem::NewerSyntax, layout, "GLSL ES 1.00 has no `layout`");
         }
-        for id in &layout.ids {
-            if let ast::LayoutQualifierSpecData::Identifier(name, Some(value)) = &**id
-                && name.0 == "location"
-            {
-                let value = self.expression_of(value, Type::INT)?;
-                let location = constant::scalar(self.module, &value);
-                let location = location.and_then(|number| u8::try_from(number as i64).ok());
-                return location
-                    .ok_or_else(|| value.span.fault("a location must be from 0 to 255"));
-            }
-        }
-        Ok(0)
+        let Some(value) = &qualifiers.location else { return Ok(0) };
+        let value = self.expression_of(value, Type::INT)?;
+        let location = constant::scalar(self.module, &value);
+        let location = location.and_then(|number| u8::try_from(number as i64).ok());
+        location.ok_or_else(|| value.span.fault("a location must be from 0 to 255"))
     }
 
     fn check_name(&self, name: &str, span: Span) -> Fallible<()> {
@@ -241,13 +176,11 @@ impl Analyser<'_> {
     pub(super) fn declare(
         &mut self,
         specifier: Specifier,
-        name: &ast::Identifier,
-        array: Option<&ast::ArraySpecifier>,
-        initialiser: Option<&ast::Initializer>,
+        declarator: &syntax::Declarator,
         out: &mut Vec<Statement>,
     ) -> Fallible<()> {
-        let (span, name) = (span_of(name), &name.0);
-        let ty = self.with_length(specifier.ty, array)?;
+        let (span, name) = (declarator.name.span, &declarator.name.text);
+        let ty = self.with_length(specifier.ty, &declarator.brackets)?;
         let mut storage = self.storage(specifier, span)?;
         let is_allowed = match storage {
             Storage::Output(_) => ty == Type::floats(4),
@@ -264,7 +197,11 @@ impl Analyser<'_> {
         if !is_allowed {
             return span.refuse(format!("`{name}` cannot be a {} here", self.module.describe(ty)));
         }
-        let value = initialiser.map(|value| self.initialiser(value, ty, storage)).transpose()?;
+        let value = declarator
+            .value
+            .as_ref()
+            .map(|value| self.initialiser(value, ty, storage))
+            .transpose()?;
         let ty = value.as_ref().map_or(ty, |value| value.ty);
         let is_global = self.returns.is_none();
         match &value {
@@ -296,24 +233,13 @@ impl Analyser<'_> {
         self.bind(name, Symbol::Variable(id), span)
     }
 
-    fn initialiser(
-        &mut self,
-        initialiser: &ast::Initializer,
-        ty: Type,
-        storage: Storage,
-    ) -> Fallible<Expr> {
-        let span = span_of(initialiser);
-        match &**initialiser {
-            _ if storage.is_interface() => {
-                span.refuse("a uniform, varying or attribute cannot have an initialiser")
-            }
-            ast::InitializerData::Simple(value) => {
-                let value = self.expression(value)?;
-                let is_sized_now = ty.length == UNSIZED && value.ty.length.is_some();
-                let length = if is_sized_now { value.ty.length } else { ty.length };
-                self.coerce(value, Type { length, ..ty })
-            }
-            _ => span.refuse("GLSL ES has no `{ }` initialisers: write `float[](1.0, 2.0)`"),
+    fn initialiser(&mut self, value: &syntax::Expr, ty: Type, storage: Storage) -> Fallible<Expr> {
+        if storage.is_interface() {
+            return value.span.refuse("a uniform, varying or attribute cannot have an initialiser");
         }
+        let value = self.expression(value)?;
+        let is_sized_now = ty.length == UNSIZED && value.ty.length.is_some();
+        let length = if is_sized_now { value.ty.length } else { ty.length };
+        self.coerce(value, Type { length, ..ty })
     }
 }

@@ -1,71 +1,53 @@
 //! Operators, variables and their parts.
 
-use glsl_lang::ast;
-
-use super::{Analyser, Symbol, span_of};
+use super::preprocess::Token;
+use super::syntax::{self, Form};
+use super::{Analyser, Symbol};
 use crate::problem::Problem;
 use crate::source::{Fallible, Span};
 use crate::tree::{Element, Expr, Op, Operator, Stage, Storage, Type, VariableId, constant};
 
 impl Analyser<'_> {
     /// Recursion passes through here alone, so that its stack frames stay small.
-    pub(super) fn expression(&mut self, node: &ast::Expr) -> Fallible<Expr> {
-        let mut operands = Vec::new();
-        for child in children(node) {
+    pub(super) fn expression(&mut self, node: &syntax::Expr) -> Fallible<Expr> {
+        let mut operands = Vec::with_capacity(node.operands.len());
+        for child in &node.operands {
             operands.push(self.expression(child)?);
         }
         self.combine(node, operands)
     }
 
-    pub(super) fn expression_of(&mut self, node: &ast::Expr, ty: Type) -> Fallible<Expr> {
+    pub(super) fn expression_of(&mut self, node: &syntax::Expr, ty: Type) -> Fallible<Expr> {
         let expr = self.expression(node)?;
         self.coerce(expr, ty)
     }
 
     #[inline(never)]
-    fn combine(&mut self, node: &ast::Expr, mut operands: Vec<Expr>) -> Fallible<Expr> {
-        use ast::{ExprData as Node, UnaryOpData as Unary};
-        let span = span_of(node);
-        match &**node {
-            Node::Variable(name) => self.variable(name).map(|id| self.module.read(id, span)),
-            Node::IntConst(value) => Ok(Expr::literal((*value).into(), Type::INT, span)),
-            Node::FloatConst(value) => Ok(Expr::literal((*value).into(), Type::FLOAT, span)),
-            Node::BoolConst(value) => Ok(Expr::literal((*value).into(), Type::BOOL, span)),
-            Node::UIntConst(value) => Ok(Expr::literal((*value).into(), Type::UINT, span)),
-            Node::DoubleConst(_) => span.refuse("unexpected number"),
-            Node::Unary(operator, _) => match **operator {
-                Unary::Inc => {
-                    self.unary(Op::Step { by: Operator::Add, is_postfix: false }, operands, span)
-                }
-                Unary::Dec => self.unary(
-                    Op::Step { by: Operator::Subtract, is_postfix: false },
-                    operands,
-                    span,
-                ),
-                Unary::Add => Ok(operands.remove(0)),
-                Unary::Minus => self.unary(Op::Negate, operands, span),
-                Unary::Not => self.unary(Op::Not, operands, span),
-                Unary::Complement => self.unary(Op::Complement, operands, span),
-            },
-            Node::PostInc(_) => {
-                self.unary(Op::Step { by: Operator::Add, is_postfix: true }, operands, span)
+    fn combine(&mut self, node: &syntax::Expr, mut operands: Vec<Expr>) -> Fallible<Expr> {
+        let span = node.span;
+        match node.form {
+            Form::Name(name) => self.variable(name).map(|id| self.module.read(id, span)),
+            Form::Literal(value, scalar) => Ok(Expr::literal(value, Type::vector(scalar, 1), span)),
+            Form::Plus => Ok(operands.remove(0)),
+            Form::Operation(Op::Binary(operator)) => self.binary(operator, operands, span),
+            Form::Operation(Op::Assign(operator)) => self.assignment(operator, operands, span),
+            Form::Operation(Op::Select) => self.select(operands, span),
+            Form::Operation(Op::Index) => self.index(operands, span),
+            Form::Operation(op) => self.unary(op, operands, span),
+            Form::Member(name) => self.member(operands, name),
+            Form::Length => self.array_length(&operands, span),
+            Form::Call(name) => self.call(&name.text, operands, span),
+            Form::Array { element, has_size } => {
+                let size = has_size.then(|| operands.remove(0));
+                let ty = self.array_of(self.element(element)?, size, span)?;
+                self.construct(ty, operands, span)
             }
-            Node::PostDec(_) => {
-                self.unary(Op::Step { by: Operator::Subtract, is_postfix: true }, operands, span)
-            }
-            Node::Binary(operator, ..) => self.binary(binary_operator(operator), operands, span),
-            Node::Comma(..) => self.binary(Operator::Comma, operands, span),
-            Node::Assignment(_, operator, _) => self.assignment(operator, operands, span),
-            Node::Ternary(..) => self.select(operands, span),
-            Node::Bracket(..) => self.index(operands, span),
-            Node::Dot(_, name) => self.member(operands, name),
-            Node::FunCall(callee, _) => self.call(callee, operands, span),
         }
     }
 
-    pub(super) fn variable(&mut self, name: &ast::Identifier) -> Fallible<VariableId> {
-        let Some((_, Symbol::Variable(id))) = self.scopes.nearest(&name.0) else {
-            return span_of(name).refuse(format!("no variable `{}` is declared", name.0));
+    pub(super) fn variable(&mut self, name: &Token) -> Fallible<VariableId> {
+        let Some((_, Symbol::Variable(id))) = self.scopes.nearest(&name.text) else {
+            return name.span.refuse(format!("no variable `{}` is declared", name.text));
         };
         Ok(id)
     }
@@ -159,25 +141,11 @@ impl Analyser<'_> {
 
     fn assignment(
         &mut self,
-        operator: &ast::AssignmentOp,
+        operator: Option<Operator>,
         mut operands: Vec<Expr>,
         span: Span,
     ) -> Fallible<Expr> {
-        use ast::AssignmentOpData as Written;
         self.check_writable(&operands[0])?;
-        let operator = match **operator {
-            Written::Equal => None,
-            Written::Add => Some(Operator::Add),
-            Written::Sub => Some(Operator::Subtract),
-            Written::Mult => Some(Operator::Multiply),
-            Written::Div => Some(Operator::Divide),
-            Written::Mod => Some(Operator::Remainder),
-            Written::LShift => Some(Operator::ShiftLeft),
-            Written::RShift => Some(Operator::ShiftRight),
-            Written::And => Some(Operator::BitAnd),
-            Written::Or => Some(Operator::BitOr),
-            Written::Xor => Some(Operator::BitXor),
-        };
         let ty = operands[0].ty;
         if ty.is_float() {
             self.promote(&mut operands[1]);
@@ -219,74 +187,29 @@ impl Analyser<'_> {
         Ok(Expr::new(Op::Index, operands, ty, span))
     }
 
-    fn member(&mut self, operands: Vec<Expr>, name: &ast::Identifier) -> Fallible<Expr> {
+    fn member(&mut self, operands: Vec<Expr>, name: &Token) -> Fallible<Expr> {
         let whole = operands[0].ty;
         let found = match (whole.element, whole.length) {
             (Element::Struct(id), None) => {
                 let field = self.module.structs[id]
                     .fields
                     .iter()
-                    .find(|&&field| self.module.variables[field].name == name.0);
+                    .find(|&&field| self.module.variables[field].name == name.text);
                 field.map(|&field| (Op::Field(field), self.module.variables[field].ty))
             }
-            (Element::Vector(scalar, size @ 2..), None) => lanes(&name.0, size)
-                .map(|lanes| (Op::Swizzle(lanes), Type::vector(scalar, name.0.len() as u8))),
+            (Element::Vector(scalar, size @ 2..), None) => lanes(&name.text, size)
+                .map(|lanes| (Op::Swizzle(lanes), Type::vector(scalar, name.text.len() as u8))),
             _ => None,
         };
         let Some((op, ty)) = found else {
-            return span_of(name).refuse(format!(
+            return name.span.refuse(format!(
                 "{} has no `.{}`",
                 self.module.describe(whole),
-                name.0
+                name.text
             ));
         };
         let span = operands[0].span;
         Ok(Expr::new(op, operands, ty, span))
-    }
-}
-
-fn children(node: &ast::Expr) -> Vec<&ast::Expr> {
-    use ast::ExprData as Node;
-    match &**node {
-        Node::Unary(_, a) | Node::Dot(a, _) | Node::PostInc(a) | Node::PostDec(a) => vec![a],
-        Node::Binary(_, a, b)
-        | Node::Assignment(a, _, b)
-        | Node::Bracket(a, b)
-        | Node::Comma(a, b) => vec![a, b],
-        Node::Ternary(a, b, c) => vec![a, b, c],
-        Node::FunCall(callee, arguments) => receiver(callee).into_iter().chain(arguments).collect(),
-        _ => Vec::new(),
-    }
-}
-
-/// The `list` of `list.length()`.
-fn receiver(callee: &ast::FunIdentifier) -> Option<&ast::Expr> {
-    let ast::FunIdentifierData::Expr(callee) = &**callee else { return None };
-    if let ast::ExprData::Dot(receiver, _) = &***callee { Some(receiver) } else { None }
-}
-
-fn binary_operator(operator: &ast::BinaryOp) -> Operator {
-    use ast::BinaryOpData as Written;
-    match **operator {
-        Written::Or => Operator::Or,
-        Written::Xor => Operator::Xor,
-        Written::And => Operator::And,
-        Written::Equal => Operator::Equal,
-        Written::NonEqual => Operator::NotEqual,
-        Written::Lt => Operator::Less,
-        Written::Gt => Operator::Greater,
-        Written::Lte => Operator::AtMost,
-        Written::Gte => Operator::AtLeast,
-        Written::Add => Operator::Add,
-        Written::Sub => Operator::Subtract,
-        Written::Mult => Operator::Multiply,
-        Written::Div => Operator::Divide,
-        Written::Mod => Operator::Remainder,
-        Written::LShift => Operator::ShiftLeft,
-        Written::RShift => Operator::ShiftRight,
-        Written::BitAnd => Operator::BitAnd,
-        Written::BitOr => Operator::BitOr,
-        Written::BitXor => Operator::BitXor,
     }
 }
 

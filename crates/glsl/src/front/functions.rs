@@ -1,8 +1,6 @@
 //! Functions' prototypes and definitions.
 
-use glsl_lang::ast;
-
-use super::{Analyser, Symbol, span_of};
+use super::{Analyser, Symbol, syntax};
 use crate::limits;
 use crate::source::Fallible;
 use crate::tree::{
@@ -11,13 +9,9 @@ use crate::tree::{
 
 impl Analyser<'_> {
     /// Declares a function, or finds its earlier declaration.
-    pub(super) fn prototype(
-        &mut self,
-        prototype: &ast::FunctionPrototype,
-        is_definition: bool,
-    ) -> Fallible<FunctionId> {
-        let (span, name) = (span_of(&prototype.name), &prototype.name.0);
-        let specifier = self.specifier(prototype.ty.qualifier.as_ref(), &prototype.ty.ty)?;
+    pub(super) fn prototype(&mut self, written: &syntax::Function) -> Fallible<FunctionId> {
+        let (span, name) = (written.name.span, &written.name.text);
+        let (specifier, is_definition) = (self.specifier(&written.result)?, written.body.is_some());
         if specifier.ty.element.is_sampler() {
             return span.refuse("a function cannot return a sampler");
         }
@@ -26,8 +20,8 @@ impl Analyser<'_> {
             self.module.variables[result].output_name = names::helper(name);
         }
         let mut parameters = Vec::new();
-        for parameter in &prototype.parameters {
-            parameters.extend(self.parameter(parameter)?);
+        for (specifier, declarator) in &written.parameters {
+            parameters.extend(self.parameter(specifier, declarator.as_ref())?);
         }
         let types: Vec<_> = parameters.iter().map(|&id| self.module.variables[id].ty).collect();
         let function = Function { result, parameters, body: None };
@@ -69,17 +63,13 @@ impl Analyser<'_> {
     /// `None` for the `void` of `f(void)`.
     fn parameter(
         &mut self,
-        parameter: &ast::FunctionParameterDeclaration,
+        written: &syntax::Specifier,
+        declarator: Option<&syntax::Declarator>,
     ) -> Fallible<Option<VariableId>> {
-        let (qualifier, ty, name) = match &**parameter {
-            ast::FunctionParameterDeclarationData::Named(qualifier, named) => {
-                (qualifier, &named.ty, Some(&named.ident))
-            }
-            ast::FunctionParameterDeclarationData::Unnamed(qualifier, ty) => (qualifier, ty, None),
-        };
-        let mut specifier = self.specifier(qualifier.as_ref(), ty)?;
-        specifier.ty =
-            self.with_length(specifier.ty, name.and_then(|name| name.array_spec.as_ref()))?;
+        let mut specifier = self.specifier(written)?;
+        if let Some(declarator) = declarator {
+            specifier.ty = self.with_length(specifier.ty, &declarator.brackets)?;
+        }
         if specifier.ty.element == Element::Void {
             return Ok(None);
         }
@@ -87,18 +77,19 @@ impl Analyser<'_> {
             .storage
             .filter(|storage| storage.is_written_by_callee())
             .unwrap_or(Storage::In);
-        let (name, span) = match name {
-            Some(name) => (name.ident.0.clone(), span_of(name)),
-            None => (names::numbered("unnamed", self.module.variables.len()), span_of(ty)),
+        let (name, span) = match declarator {
+            Some(declarator) => (declarator.name.text.clone(), declarator.name.span),
+            None => (names::numbered("unnamed", self.module.variables.len()), written.span),
         };
         self.add_variable(specifier, storage, &name, span).map(Some)
     }
 
     pub(super) fn definition(
         &mut self,
-        definition: &ast::FunctionDefinition,
+        function: &syntax::Function,
+        body: &[syntax::Statement],
     ) -> Fallible<Statement> {
-        let id = self.prototype(&definition.prototype, true)?;
+        let id = self.prototype(function)?;
         let Variable { ty, span, .. } = *self.module.signature(id);
         self.returns = Some(ty);
         self.scopes.enter();
@@ -106,7 +97,7 @@ impl Analyser<'_> {
             let Variable { name, span, .. } = self.module.variables[parameter].clone();
             self.bind(&name, Symbol::Variable(parameter), span)?;
         }
-        self.module.functions[id].body = Some(self.block(&definition.statement.statement_list)?);
+        self.module.functions[id].body = Some(self.block(body)?);
         self.scopes.leave();
         self.returns = None;
         Ok(Statement { action: Action::Definition(id), span })

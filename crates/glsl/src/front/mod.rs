@@ -8,12 +8,12 @@ mod declarations;
 mod expressions;
 mod functions;
 mod helpers;
-mod nesting;
 mod parse;
 pub mod placeholders;
 pub mod preprocess;
 mod scopes;
 mod statements;
+mod syntax;
 mod types;
 
 use std::collections::HashSet;
@@ -25,9 +25,8 @@ use super::tree::{
     Element, FunctionId, Module, Origin, Precision, Stage, Type, VariableId, precision,
 };
 use super::valid;
-use glsl_lang::ast;
 pub use helpers::{import, import_calling, import_named, type_macros};
-use parse::{parse, span_of};
+use parse::parse;
 use preprocess::{Preprocessor, Token};
 use scopes::{Scopes, Symbol};
 
@@ -94,19 +93,9 @@ impl<'a> Analyser<'a> {
     pub fn read(&mut self, tokens: &[Token], origin: Origin) -> Fallible<()> {
         self.origin = origin;
         self.scopes.enter();
-        for item in parse(tokens)?.0 {
+        for (declaration, span) in parse(tokens)? {
             let mut statements = Vec::new();
-            match &*item {
-                ast::ExternalDeclarationData::FunctionDefinition(definition) => {
-                    statements.push(self.definition(definition)?)
-                }
-                ast::ExternalDeclarationData::Declaration(declaration) => {
-                    self.declaration(declaration, &mut statements)?
-                }
-                ast::ExternalDeclarationData::Preprocessor(_) => {
-                    return span_of(&item).refuse("unexpected directive");
-                }
-            }
+            self.declaration(&declaration, span, &mut statements)?;
             if origin != Origin::Helper {
                 self.module.globals.append(&mut statements);
             }

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use lang_util::SmolStr;
+use smol_str::SmolStr;
 
 use crate::tree::{Element, FunctionId, Precision, VariableId};
 

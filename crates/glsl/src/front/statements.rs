@@ -2,14 +2,13 @@
 
 use std::collections::HashSet;
 
-use glsl_lang::ast;
-
-use super::{Analyser, span_of};
+use super::declarations::Specifier;
+use super::{Analyser, syntax};
 use crate::source::{Fallible, Span};
-use crate::tree::{Action, Expr, Jump, Loop, LoopForm, Stage, Statement, Type, constant};
+use crate::tree::{Action, Expr, Jump, Loop, Stage, Statement, Type, constant};
 
 impl Analyser<'_> {
-    pub(super) fn block(&mut self, statements: &[ast::Statement]) -> Fallible<Vec<Statement>> {
+    pub(super) fn block(&mut self, statements: &[syntax::Statement]) -> Fallible<Vec<Statement>> {
         let mut out = Vec::with_capacity(statements.len());
         self.scopes.enter();
         for statement in statements {
@@ -19,63 +18,54 @@ impl Analyser<'_> {
         Ok(out)
     }
 
-    fn branch(&mut self, statement: &ast::Statement) -> Fallible<Vec<Statement>> {
-        match &**statement {
-            ast::StatementData::Compound(inner) => self.block(&inner.statement_list),
-            _ => self.block(std::slice::from_ref(statement)),
-        }
-    }
-
-    fn statement(&mut self, statement: &ast::Statement, out: &mut Vec<Statement>) -> Fallible<()> {
-        let span = span_of(statement);
-        let action = match &**statement {
-            ast::StatementData::Declaration(declaration) => {
-                return self.declaration(declaration, out);
-            }
-            ast::StatementData::Expression(statement) => match &statement.0 {
-                Some(expr) => self.expression(expr).map(Action::Evaluate),
-                None => return Ok(()),
-            },
-            ast::StatementData::Compound(inner) => {
-                self.block(&inner.statement_list).map(Action::Block)
-            }
-            ast::StatementData::Selection(selection) => self.selection(selection),
-            ast::StatementData::Iteration(iteration) => self.iteration(iteration),
-            ast::StatementData::Jump(jump) => self.jump(jump, span),
-            ast::StatementData::Switch(switch) => self.switch(switch),
-            ast::StatementData::CaseLabel(_) => {
-                span.refuse("a label must be directly inside a `switch`")
-            }
+    fn statement(
+        &mut self,
+        statement: &syntax::Statement,
+        out: &mut Vec<Statement>,
+    ) -> Fallible<()> {
+        use syntax::Action as Written;
+        let span = statement.span;
+        let action = match &statement.action {
+            Written::Declare(declaration) => return self.declaration(declaration, span, out),
+            Written::Nothing => return Ok(()),
+            Written::Evaluate(expr) => self.expression(expr).map(Action::Evaluate),
+            Written::Block(inner) => self.block(inner).map(Action::Block),
+            Written::If(test, yes, no) => self.selection(test, [yes, no]),
+            Written::Loop(repeat) => self.iteration(repeat),
+            Written::Jump(jump) => self.jump(*jump, span),
+            Written::Return(value) => self.result(value.as_ref(), span),
+            Written::Switch(selector, body) => self.switch(selector, body),
+            Written::Case(_) => span.refuse("a label must be directly inside a `switch`"),
         };
         out.push(Statement { action: action?, span });
         Ok(())
     }
 
-    fn selection(&mut self, selection: &ast::SelectionStatement) -> Fallible<Action> {
-        let test = self.expression_of(&selection.cond, Type::BOOL)?;
-        Ok(match &*selection.rest {
-            ast::SelectionRestStatementData::Statement(yes) => {
-                Action::If(test, self.branch(yes)?, Vec::new())
-            }
-            ast::SelectionRestStatementData::Else(yes, no) => {
-                Action::If(test, self.branch(yes)?, self.branch(no)?)
-            }
-        })
+    fn selection(
+        &mut self,
+        test: &syntax::Expr,
+        [yes, no]: [&[syntax::Statement]; 2],
+    ) -> Fallible<Action> {
+        Ok(Action::If(self.expression_of(test, Type::BOOL)?, self.block(yes)?, self.block(no)?))
     }
 
     #[inline(never)]
-    fn switch(&mut self, switch: &ast::SwitchStatement) -> Fallible<Action> {
-        let selector = self.expression(&switch.head)?;
+    fn switch(
+        &mut self,
+        head: &syntax::Expr,
+        statements: &[syntax::Statement],
+    ) -> Fallible<Action> {
+        let selector = self.expression(head)?;
         if !selector.ty.is_integer() || selector.ty.size() > 1 {
-            return self.mismatch("switch", &[selector], span_of(&switch.head));
+            return self.mismatch("switch", &[selector], head.span);
         }
         let (mut body, mut seen) = (Vec::new(), HashSet::new());
         self.scopes.enter();
         self.switch_depth += 1;
-        for statement in &switch.body {
-            let span = span_of(statement);
-            if let ast::StatementData::CaseLabel(label) = &**statement {
-                let value = self.label(label, selector.ty)?;
+        for statement in statements {
+            let span = statement.span;
+            if let syntax::Action::Case(label) = &statement.action {
+                let value = label.as_ref().map(|it| self.label(it, selector.ty)).transpose()?;
                 if !seen.insert(value.map(|value| value as i64)) {
                     return span.refuse("the `switch` already has this label");
                 }
@@ -91,103 +81,74 @@ impl Analyser<'_> {
         Ok(Action::Switch(selector, body))
     }
 
-    /// `None` for `default`.
-    fn label(&mut self, label: &ast::CaseLabel, ty: Type) -> Fallible<Option<f64>> {
-        let ast::CaseLabelData::Case(value) = &**label else { return Ok(None) };
+    fn label(&mut self, value: &syntax::Expr, ty: Type) -> Fallible<f64> {
         let value = self.expression_of(value, ty)?;
-        match constant::scalar(self.module, &value) {
-            None => value.span.refuse("a label must be a constant"),
-            known => Ok(known),
-        }
+        constant::scalar(self.module, &value)
+            .ok_or_else(|| value.span.fault("a label must be a constant"))
     }
 
-    fn iteration(&mut self, iteration: &ast::IterationStatement) -> Fallible<Action> {
+    fn iteration(&mut self, written: &syntax::Loop) -> Fallible<Action> {
         self.scopes.enter();
-        let (mut repeat, body) = self.loop_header(iteration)?;
+        let mut repeat = self.loop_header(written)?;
         self.loop_depth += 1;
-        repeat.body = self.branch(body)?;
+        repeat.body = self.block(&written.body)?;
         self.loop_depth -= 1;
         self.scopes.leave();
         Ok(Action::Loop(repeat))
     }
 
-    fn loop_header<'t>(
-        &mut self,
-        iteration: &'t ast::IterationStatement,
-    ) -> Fallible<(Box<Loop>, &'t ast::Statement)> {
-        let (mut setup, mut step) = (Vec::new(), None);
-        let (form, condition, body) = match &**iteration {
-            ast::IterationStatementData::While(test, body) => {
-                (LoopForm::While, Some(self.condition(test, &mut setup)?), body)
-            }
-            ast::IterationStatementData::DoWhile(body, test) => {
-                (LoopForm::DoWhile, Some(self.expression_of(test, Type::BOOL)?), body)
-            }
-            ast::IterationStatementData::For(start, rest, body) => {
-                match &**start {
-                    ast::ForInitStatementData::Declaration(declaration) => {
-                        self.declaration(declaration, &mut setup)?
-                    }
-                    ast::ForInitStatementData::Expression(Some(expr)) => {
-                        setup.push(self.expression(expr)?.into())
-                    }
-                    ast::ForInitStatementData::Expression(None) => {}
-                }
-                let test = rest
-                    .condition
-                    .as_ref()
-                    .map(|test| self.condition(test, &mut setup))
-                    .transpose()?;
-                step = rest.post_expr.as_ref().map(|expr| self.expression(expr)).transpose()?;
-                (LoopForm::For, test, body)
-            }
-        };
-        Ok((Box::new(Loop { form, setup, condition, step, body: Vec::new() }), body))
+    #[inline(never)]
+    fn loop_header(&mut self, written: &syntax::Loop) -> Fallible<Box<Loop>> {
+        let mut setup = Vec::new();
+        if let Some(start) = &written.setup {
+            self.statement(start, &mut setup)?;
+        }
+        let condition = written.condition.as_ref().map(|it| self.condition(it, &mut setup));
+        let condition = condition.transpose()?;
+        let step = written.step.as_ref().map(|expr| self.expression(expr)).transpose()?;
+        Ok(Box::new(Loop { form: written.form, setup, condition, step, body: Vec::new() }))
     }
 
     /// `while (bool b = x)` declares `b` in `setup` and tests `b = x`.
     fn condition(
         &mut self,
-        condition: &ast::Condition,
+        condition: &syntax::Condition,
         setup: &mut Vec<Statement>,
     ) -> Fallible<Expr> {
-        match &**condition {
-            ast::ConditionData::Expr(test) => self.expression_of(test, Type::BOOL),
-            ast::ConditionData::Assignment(ty, name, value) => {
-                let specifier = self.specifier(None, &ty.ty)?;
-                self.declare(specifier, name, None, Some(value), setup)?;
-                if let Some(Statement { action: Action::Declare(id, value), span }) =
-                    setup.last_mut()
-                    && let Some(value) = value.take_if(|value| value.ty == Type::BOOL)
-                {
-                    return Ok(self.module.read(*id, *span).assign(value));
-                }
-                span_of(name).refuse("a loop's condition must be a bool")
+        let (specifier, declarator) = match condition {
+            syntax::Condition::Test(test) => return self.expression_of(test, Type::BOOL),
+            syntax::Condition::Declare(declared) => &**declared,
+        };
+        // It is assigned each time round, so it is no constant whatever its qualifiers say.
+        let specifier = Specifier { storage: None, ..self.specifier(specifier)? };
+        self.declare(specifier, declarator, setup)?;
+        if let Some(Statement { action: Action::Declare(id, value), span }) = setup.last_mut()
+            && let Some(value) = value.take_if(|value| value.ty == Type::BOOL)
+        {
+            return Ok(self.module.read(*id, *span).assign(value));
+        }
+        declarator.name.span.refuse("a loop's condition must be a bool")
+    }
+
+    fn jump(&self, jump: Jump, span: Span) -> Fallible<Action> {
+        match jump {
+            Jump::Break if self.switch_depth > 0 => Ok(Action::Jump(jump)),
+            Jump::Break | Jump::Continue if self.loop_depth == 0 => {
+                span.refuse("this is not inside a loop")
             }
+            Jump::Discard if self.module.stage == Stage::Vertex => {
+                span.refuse("a vertex shader cannot discard")
+            }
+            _ => Ok(Action::Jump(jump)),
         }
     }
 
-    fn jump(&mut self, jump: &ast::JumpStatement, span: Span) -> Fallible<Action> {
-        use ast::JumpStatementData::{Break, Continue, Discard, Return};
-        let result = self.returns.unwrap_or(Type::VOID);
-        Ok(match &**jump {
-            Break if self.switch_depth > 0 => Action::Jump(Jump::Break),
-            Break | Continue if self.loop_depth == 0 => {
-                return span.refuse("this is not inside a loop");
-            }
-            Discard if self.module.stage == Stage::Vertex => {
-                return span.refuse("a vertex shader cannot discard");
-            }
-            Return(value) if value.is_some() == (result == Type::VOID) => {
-                return span
-                    .refuse(format!("this function returns {}", self.module.describe(result)));
-            }
-            Break => Action::Jump(Jump::Break),
-            Continue => Action::Jump(Jump::Continue),
-            Discard => Action::Jump(Jump::Discard),
-            Return(value) => Action::Return(
-                value.as_ref().map(|value| self.expression_of(value, result)).transpose()?,
-            ),
-        })
+    #[inline(never)]
+    fn result(&mut self, value: Option<&syntax::Expr>, span: Span) -> Fallible<Action> {
+        let ty = self.returns.unwrap_or(Type::VOID);
+        if value.is_some() == (ty == Type::VOID) {
+            return span.refuse(format!("this function returns {}", self.module.describe(ty)));
+        }
+        Ok(Action::Return(value.map(|value| self.expression_of(value, ty)).transpose()?))
     }
 }

@@ -2,110 +2,98 @@
 
 use std::collections::HashSet;
 
-use glsl_lang::ast;
-
 use super::declarations::Specifier;
-use super::{Analyser, Symbol, span_of};
+use super::preprocess::Token;
+use super::{Analyser, Symbol, syntax};
 use crate::limits;
-use crate::source::Fallible;
-use crate::tree::{Element, Scalar, Storage, Struct, Type, constant, names};
+use crate::source::{Fallible, Span};
+use crate::tree::{Element, Expr, Storage, Struct, Type, constant, names};
 
 /// The length of `[]`, until an initialiser gives the real one.
 pub const UNSIZED: Option<usize> = Some(0);
+pub const NO_ARRAYS_OF_ARRAYS: &str = "GLSL ES 1.00 and 3.00 have no arrays of arrays";
 
 impl Analyser<'_> {
-    pub(super) fn type_specifier(&mut self, ty: &ast::TypeSpecifier) -> Fallible<Type> {
-        use ast::TypeSpecifierNonArrayData as Name;
-        let element = match &*ty.ty {
-            Name::Bool => Element::Vector(Scalar::Bool, 1),
-            Name::BVec2 => Element::Vector(Scalar::Bool, 2),
-            Name::BVec3 => Element::Vector(Scalar::Bool, 3),
-            Name::BVec4 => Element::Vector(Scalar::Bool, 4),
-            Name::Int => Element::Vector(Scalar::Int, 1),
-            Name::IVec2 => Element::Vector(Scalar::Int, 2),
-            Name::IVec3 => Element::Vector(Scalar::Int, 3),
-            Name::IVec4 => Element::Vector(Scalar::Int, 4),
-            Name::Float => Element::Vector(Scalar::Float, 1),
-            Name::Vec2 => Element::Vector(Scalar::Float, 2),
-            Name::Vec3 => Element::Vector(Scalar::Float, 3),
-            Name::Vec4 => Element::Vector(Scalar::Float, 4),
-            Name::UInt => Element::Vector(Scalar::Uint, 1),
-            Name::UVec2 => Element::Vector(Scalar::Uint, 2),
-            Name::UVec3 => Element::Vector(Scalar::Uint, 3),
-            Name::UVec4 => Element::Vector(Scalar::Uint, 4),
-            Name::Mat2 => Element::Matrix(2, 2),
-            Name::Mat23 => Element::Matrix(2, 3),
-            Name::Mat24 => Element::Matrix(2, 4),
-            Name::Mat32 => Element::Matrix(3, 2),
-            Name::Mat3 => Element::Matrix(3, 3),
-            Name::Mat34 => Element::Matrix(3, 4),
-            Name::Mat42 => Element::Matrix(4, 2),
-            Name::Mat43 => Element::Matrix(4, 3),
-            Name::Mat4 => Element::Matrix(4, 4),
-            Name::Sampler2D => Element::Sampler2D,
-            Name::SamplerCube => Element::SamplerCube,
-            Name::Struct(definition) => self.structure(definition)?,
-            Name::TypeName(name) => self.struct_named(&name.0).ok_or_else(|| {
-                span_of(name).fault(match name.0.contains("sampler") {
-                    true => format!("OpenGL ES 2.0 has no textures for a `{}`", name.0),
-                    false => format!(
-                        "`{}` is not a type of GLSL ES, nor a struct declared above",
-                        name.0
-                    ),
-                })
-            })?,
-            _ => Element::Void,
+    pub(super) fn type_specifier(&mut self, written: &syntax::Specifier) -> Fallible<Type> {
+        let element = match &written.element {
+            syntax::Element::Named(name) => self.element(name)?,
+            syntax::Element::Struct(name, lines) => self.structure(*name, lines, written.span)?,
         };
-        self.with_length(element.into(), ty.array_specifier.as_ref())
+        self.with_length(element.into(), &written.brackets)
     }
 
-    pub(super) fn struct_named(&self, name: &str) -> Option<Element> {
-        self.scopes.all(name).find_map(|symbol| match symbol {
-            Symbol::Struct(id) => Some(Element::Struct(id)),
-            _ => None,
+    pub(super) fn element(&self, name: &Token) -> Fallible<Element> {
+        let Token { text, span, .. } = name;
+        self.type_named(text).ok_or_else(|| {
+            span.fault(match text.contains("sampler") {
+                true => format!("OpenGL ES 2.0 has no textures for a `{text}`"),
+                false => format!("`{text}` is not a type of GLSL ES, nor a struct declared above"),
+            })
+        })
+    }
+
+    /// An older shader may have given the name of a newer type to something of its own.
+    pub(super) fn type_named(&self, name: &str) -> Option<Element> {
+        let language =
+            name.parse().ok().filter(|it: &Element| !it.is_newer() || !self.declares(name));
+        language.or_else(|| {
+            self.scopes.all(name).find_map(|symbol| match symbol {
+                Symbol::Struct(id) => Some(Element::Struct(id)),
+                _ => None,
+            })
         })
     }
 
     pub(super) fn with_length(
         &mut self,
         ty: Type,
-        array: Option<&ast::ArraySpecifier>,
+        brackets: &Option<syntax::Brackets>,
     ) -> Fallible<Type> {
-        let Some(array) = array else { return Ok(ty) };
-        let span = span_of(array);
-        let ([dimension], None) = (&array.dimensions[..], ty.length) else {
-            return span.refuse("GLSL ES 1.00 and 3.00 have no arrays of arrays");
-        };
-        let ast::ArraySpecifierDimensionData::ExplicitlySized(size) = &**dimension else {
-            return Ok(Type { length: UNSIZED, ..ty });
-        };
-        let size = self.expression(size)?;
+        let Some(syntax::Brackets { size, span }) = brackets else { return Ok(ty) };
+        if ty.length.is_some() {
+            return span.refuse(NO_ARRAYS_OF_ARRAYS);
+        }
+        let size = size.as_ref().map(|size| self.expression(size)).transpose()?;
+        self.array_of(ty.element, size, *span)
+    }
+
+    pub(super) fn array_of(
+        &self,
+        element: Element,
+        size: Option<Expr>,
+        span: Span,
+    ) -> Fallible<Type> {
+        let Some(size) = size else { return Ok(Type { element, length: UNSIZED }) };
         match constant::scalar(self.module, &size) {
             Some(length) if size.ty.is_integer() && length >= 1.0 => {
-                Ok(Type { length: Some(length as usize), ..ty })
+                Ok(Type { element, length: Some(length as usize) })
             }
             _ => span.refuse("an array's size must be a constant integer above 0"),
         }
     }
 
-    fn structure(&mut self, definition: &ast::StructSpecifier) -> Fallible<Element> {
-        let span = span_of(definition);
+    fn structure(
+        &mut self,
+        name: Option<&Token>,
+        lines: &[syntax::Variables],
+        span: Span,
+    ) -> Fallible<Element> {
         let (mut fields, mut seen, mut components, mut depth) = (Vec::new(), HashSet::new(), 0, 1);
-        for line in &definition.fields {
-            let specifier = self.specifier(line.qualifier.as_ref(), &line.ty)?;
+        for line in lines {
+            let specifier = self.specifier(&line.specifier)?;
             if let Element::Struct(inner) = specifier.ty.element {
                 depth = depth.max(self.module.structs[inner].depth + 1);
             }
-            for field in &line.identifiers {
-                let ty = self.with_length(specifier.ty, field.array_spec.as_ref())?;
-                if ty.element == Element::Void || !seen.insert(&field.ident.0) {
-                    return span_of(field).refuse("a field needs a type and a name of its own");
+            for field in &line.declarators {
+                let ty = self.with_length(specifier.ty, &field.brackets)?;
+                if ty.element == Element::Void || !seen.insert(&field.name.text) {
+                    return field.name.span.refuse("a field needs a type and a name of its own");
                 }
                 fields.push(self.add_variable(
                     Specifier { ty, ..specifier },
                     Storage::Local,
-                    &field.ident.0,
-                    span_of(field),
+                    &field.name.text,
+                    field.name.span,
                 )?);
                 components += self.module.components(ty);
                 if fields.len() > limits::MEMBERS {
@@ -121,14 +109,14 @@ impl Analyser<'_> {
             ));
         }
         let id = self.module.structs.len();
-        let (name, output_name) = match &definition.name {
+        let (name, output_name) = match name {
             Some(name) => {
-                self.bind(&name.0, Symbol::Struct(id), span)?;
+                self.bind(&name.text, Symbol::Struct(id), span)?;
                 // Every struct is written at the top of the output, where a local name could clash.
                 let is_local = self.returns.is_some();
                 let output_name =
-                    if is_local { names::numbered("struct", id) } else { names::user(&name.0) };
-                (name.0.clone(), output_name)
+                    if is_local { names::numbered("struct", id) } else { names::user(&name.text) };
+                (name.text.clone(), output_name)
             }
             None => ("struct".into(), names::numbered("struct", id)),
         };

@@ -219,7 +219,7 @@ impl Site<'_> {
         }
         // A texture that the shader filters is unfiltered already.
         if !self.textures.only_fetched.contains(&name)
-            && !matches!(self.sampler, Sampler::Shader { is_linear: _, repeats: _ })
+            && !matches!(self.sampler, Sampler::Shader { .. })
         {
             let add = || add_uniform(self.module, TEXELS_OF, &name, sampler.ty, self.span);
             sampler = self.textures.unfiltered.entry(name.clone()).or_insert_with(add).clone();

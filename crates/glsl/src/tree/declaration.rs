@@ -1,6 +1,6 @@
 //! Variables, structs and functions.
 
-use lang_util::SmolStr;
+use smol_str::SmolStr;
 
 use super::{Precision, Statement, Type};
 use crate::source::Span;

@@ -3,7 +3,7 @@
 use super::{Builtin, Element, FunctionId, Precision, Type, VariableId};
 use crate::source::Span;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::IntoStaticStr)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::IntoStaticStr, strum::EnumString)]
 pub enum Operator {
     #[strum(to_string = ",")]
     Comma,
@@ -132,6 +132,57 @@ pub enum Op {
     Construct,
     Builtin(Builtin),
     Call(FunctionId),
+}
+
+/// How tightly an operator binds, loosest first.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+pub enum Binding {
+    Comma,
+    Assignment,
+    Selection,
+    Or,
+    Xor,
+    And,
+    BitOr,
+    BitXor,
+    BitAnd,
+    Equality,
+    Order,
+    Shift,
+    Sum,
+    Product,
+    Prefix,
+    Postfix,
+}
+
+impl Op {
+    pub fn binding(self) -> Binding {
+        match self {
+            Self::Binary(operator) => match operator {
+                Operator::Comma => Binding::Comma,
+                Operator::Or => Binding::Or,
+                Operator::Xor => Binding::Xor,
+                Operator::And => Binding::And,
+                Operator::Equal | Operator::NotEqual => Binding::Equality,
+                Operator::Less | Operator::Greater | Operator::AtMost | Operator::AtLeast => {
+                    Binding::Order
+                }
+                Operator::Add | Operator::Subtract => Binding::Sum,
+                Operator::Multiply | Operator::Divide | Operator::Remainder => Binding::Product,
+                Operator::ShiftLeft | Operator::ShiftRight => Binding::Shift,
+                Operator::BitOr => Binding::BitOr,
+                Operator::BitXor => Binding::BitXor,
+                Operator::BitAnd => Binding::BitAnd,
+            },
+            Self::Assign(_) => Binding::Assignment,
+            Self::Select => Binding::Selection,
+            Self::Negate | Self::Not | Self::Complement | Self::Step { is_postfix: false, .. } => {
+                Binding::Prefix
+            }
+            Self::Literal(value) if value.is_sign_negative() => Binding::Prefix,
+            _ => Binding::Postfix,
+        }
+    }
 }
 
 #[derive(Clone, Debug)]

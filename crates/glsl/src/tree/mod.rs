@@ -19,7 +19,7 @@ mod usage;
 
 pub use builtins::{Builtin, Extension, Level, Lookup};
 pub use declaration::{Function, FunctionId, Origin, Stage, Storage, Struct, Variable, VariableId};
-pub use expression::{Expr, Op, Operator};
+pub use expression::{Binding, Expr, Op, Operator};
 pub use module::Module;
 pub use statement::{
     Action, Jump, Loop, LoopForm, Statement, always_returns, has_discard, has_own_jump,

@@ -1,6 +1,6 @@
 //! Names in the output. Ours and the user's cannot meet, whatever the user's are.
 
-use lang_util::SmolStr;
+use smol_str::SmolStr;
 
 use super::Builtin;
 

@@ -1,6 +1,7 @@
 //! The types and precisions of GLSL ES.
 
 use std::fmt;
+use std::str::FromStr;
 
 use serde::Serialize;
 
@@ -70,7 +71,38 @@ impl fmt::Display for Element {
     }
 }
 
+/// The types that the language has names for.
+impl FromStr for Element {
+    type Err = ();
+
+    fn from_str(name: &str) -> Result<Self, ()> {
+        let size =
+            |digit: &u8| if matches!(digit, b'2'..=b'4') { Ok(digit - b'0') } else { Err(()) };
+        Ok(match name.as_bytes() {
+            b"void" => Self::Void,
+            b"bool" => Type::BOOL.element,
+            b"int" => Type::INT.element,
+            b"uint" => Type::UINT.element,
+            b"float" => Type::FLOAT.element,
+            b"sampler2D" => Self::Sampler2D,
+            b"samplerCube" => Self::SamplerCube,
+            [b'v', b'e', b'c', digit] => Self::Vector(Scalar::Float, size(digit)?),
+            [b'b', b'v', b'e', b'c', digit] => Self::Vector(Scalar::Bool, size(digit)?),
+            [b'i', b'v', b'e', b'c', digit] => Self::Vector(Scalar::Int, size(digit)?),
+            [b'u', b'v', b'e', b'c', digit] => Self::Vector(Scalar::Uint, size(digit)?),
+            [b'm', b'a', b't', digit] => Self::Matrix(size(digit)?, size(digit)?),
+            [b'm', b'a', b't', columns, b'x', rows] => Self::Matrix(size(columns)?, size(rows)?),
+            _ => return Err(()),
+        })
+    }
+}
+
 impl Element {
+    /// Whether it came after ES 1.00.
+    pub fn is_newer(self) -> bool {
+        self.is_unsigned() || self.is_non_square()
+    }
+
     pub fn is_sampler(self) -> bool {
         matches!(self, Self::Sampler2D | Self::SamplerCube)
     }

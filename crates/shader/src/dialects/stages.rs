@@ -11,7 +11,7 @@ use glsl::problem::Problem;
 use glsl::source::{Error, Fallible, Span, decode};
 use glsl::tree::{Module, Origin, Stage, Storage, Type};
 use glsl::{embedded, limits, lower};
-use lang_util::SmolStr;
+use smol_str::SmolStr;
 
 use super::detect::Names;
 use super::{Dialect, UserSource, foreign, interface, lua};

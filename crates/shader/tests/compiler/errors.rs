@@ -33,7 +33,7 @@ fn what_cannot_be_rewritten_is_named_with_its_place() {
         ("mix(1., 2.);", "f:2:1: `mix` does not take (float, float)"),
         ("gl_FragCoord.x = 1.;", "f:2:1: `gl_FragCoord` is read-only"),
         ("gl_FragColor[4];", "f:2:14: index 4 is outside vec4"),
-        ("float a float b;", "f:2:9: unexpected `float` after `a`"),
+        ("float a float b;", "f:2:9: expected `,` or `;` after `a`, found `float`"),
         ("struct gl_FragColor { int a; };", "f:2:1: names that begin with `gl_` are reserved"),
         ("main();", "f:2:1: `main` calls itself"),
         ("/* open", "f:2:1: this comment has no `*/`"),

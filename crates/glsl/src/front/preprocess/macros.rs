@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
-use lang_util::SmolStr;
+use smol_str::SmolStr;
 
 use super::token::{Kind, Token, tokenize};
 use crate::limits;

@@ -1,8 +1,4 @@
 //! The preprocessor's directives.
-//!
-//! glsl-lang's own preprocessor will not do. It leaves the inner call of `F(F(x))` unexpanded,
-//! takes `1e2+1.` for one number, misses the end of some comments, and cannot be stopped when a
-//! macro grows exponentially.
 
 mod condition;
 mod includes;
@@ -12,7 +8,7 @@ mod token;
 use std::collections::HashSet;
 
 pub use includes::{Included, included_paths};
-use lang_util::SmolStr;
+use smol_str::SmolStr;
 
 use macros::Macros;
 pub use token::{Kind, Token, integer, tokenize};

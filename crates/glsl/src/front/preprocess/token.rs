@@ -1,6 +1,6 @@
 //! Preprocessing tokens.
 
-use lang_util::SmolStr;
+use smol_str::SmolStr;
 
 use crate::limits;
 use crate::source::Span;
