@@ -2,12 +2,12 @@
 
 use std::rc::Rc;
 
-use glow::{HasContext, PixelUnpackData, RGBA, TEXTURE_CUBE_MAP, UNSIGNED_BYTE};
+use glow::{HasContext, PixelUnpackData, RGBA, TEXTURE_CUBE_MAP};
 
 use super::gpu::Driver;
 use super::texture::set_sampling;
-use super::{Filter, Gpu, Sampling, Wrap};
-use crate::{Result, Size, Texels};
+use super::{Filter, Format, Gpu, Sampling, Wrap};
+use crate::{Result, Size};
 
 /// Six square textures, which a direction looks up.
 pub struct CubeMap {
@@ -23,20 +23,26 @@ impl CubeMap {
         if gpu.repeats(Size::new(side, side)) { side } else { side.next_power_of_two() }
     }
 
-    /// `faces` are +x, -x, +y, -y, +z and -z, or one for all six. They are squeezed to squares.
-    pub fn new(gpu: &Gpu, faces: &[Texels], filter: Filter) -> Result<Self> {
+    /// `faces` are +x, -x, +y, -y, +z and -z, or one for all six. Panics unless each has the bytes
+    /// of a square of this `side`.
+    pub fn new(
+        gpu: &Gpu,
+        side: u32,
+        format: Format,
+        faces: &[Vec<u8>],
+        filter: Filter,
+    ) -> Result<Self> {
+        faces.iter().for_each(|face| format.assert_fills(Size::new(side, side), face));
         let (driver, gl) = (gpu.driver.clone(), gpu.driver.gl());
-        let side = Self::side_for(gpu, faces[0].size());
-        let squares =
-            Vec::from_iter(faces.iter().map(|face| face.stretched(Size::new(side, side))));
+        let (internal, ty) = format.encoding(gpu);
         let name = unsafe { gl.create_texture() }.map_err(|cause| driver.refusal(cause))?;
         let (cube, side) = (Self { driver, name }, side as i32);
         let kinds = glow::TEXTURE_CUBE_MAP_POSITIVE_X..=glow::TEXTURE_CUBE_MAP_NEGATIVE_Z;
         unsafe {
             gl.bind_texture(TEXTURE_CUBE_MAP, Some(name));
-            for (kind, face) in kinds.zip(squares.iter().cycle()) {
-                let bytes = PixelUnpackData::Slice(Some(bytemuck::cast_slice(face.values())));
-                gl.tex_image_2d(kind, 0, RGBA as i32, side, side, 0, RGBA, UNSIGNED_BYTE, bytes);
+            for (kind, face) in kinds.zip(faces.iter().cycle()) {
+                let bytes = PixelUnpackData::Slice(Some(face));
+                gl.tex_image_2d(kind, 0, internal as i32, side, side, 0, RGBA, ty, bytes);
             }
         }
         set_sampling(gl, TEXTURE_CUBE_MAP, name, Sampling { filter, wrap: Wrap::Clamp });

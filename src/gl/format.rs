@@ -29,6 +29,16 @@ impl Format {
         }
     }
 
+    /// GL reads a whole texture's bytes, however few it is given.
+    pub(super) fn assert_fills(self, size: Size, bytes: &[u8]) {
+        let texel = match self {
+            Self::Floats => 16,
+            Self::Halves => 8,
+            Self::Bytes => 4,
+        };
+        assert_eq!(bytes.len() as u64, texel * u64::from(size.width) * u64::from(size.height));
+    }
+
     /// The internal format and the type for `glTexImage2D`. A driver that also speaks ES 3.0 or
     /// desktop GL draws only to float textures that were asked for by their size.
     pub(super) fn encoding(self, gpu: &Gpu) -> (u32, u32) {

@@ -18,12 +18,13 @@ pub struct Texture {
 impl Texture {
     /// Holds `texels`; nearest and clamped.
     pub fn new(gpu: &Gpu, texels: &Texels) -> Result<Self> {
-        Self::allocate(
-            gpu,
-            texels.size(),
-            Format::Bytes,
-            Some(bytemuck::cast_slice(texels.values())),
-        )
+        Self::holding(gpu, texels.size(), Format::Bytes, bytemuck::cast_slice(texels.values()))
+    }
+
+    /// The same for any format. Panics unless `bytes` has each texel, from the bottom row up.
+    pub fn holding(gpu: &Gpu, size: Size, format: Format, bytes: &[u8]) -> Result<Self> {
+        format.assert_fills(size, bytes);
+        Self::allocate(gpu, size, format, Some(bytes))
     }
 
     pub(super) fn allocate(

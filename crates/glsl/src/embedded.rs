@@ -137,7 +137,7 @@ pub fn read(
     defines: Defines,
     options: &Options,
 ) -> Fallible<HashSet<SmolStr>> {
-    let Preprocessed { tokens, mentioned } =
+    let Preprocessed { tokens, mentioned, .. } =
         Preprocessor::new(&mut module.sources, options).embedded(path, files, defines)?;
     let mut analyser = Analyser::new(module)?;
     analyser.read(&tokens, Origin::Project)?;

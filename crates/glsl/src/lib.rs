@@ -26,7 +26,7 @@ pub use back::Shader;
 pub use embedded::{EmbeddedPair, Files, embedded, embedded_pair, generated};
 pub use emulate::{Declaration, Format, Profile, stalls};
 pub use front::placeholders::UNFILLED;
-pub use front::preprocess::{Included, included_paths};
+pub use front::preprocess::{HEADER_ENDINGS, Included, SHADER_ENDINGS, included_paths};
 pub use highlight::{Highlight, highlight};
 pub use options::{Extensions, Floats, Options, Repair};
 pub use problem::{Problem, Severity};

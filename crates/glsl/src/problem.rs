@@ -56,6 +56,7 @@ pub enum Problem {
     Unfed,
     MissingMedia,
     Silent,
+    PassedOver,
 }
 
 impl Problem {
@@ -64,6 +65,7 @@ impl Problem {
         match self {
             Uninitialised | UnguardedHighp | Extension | ConstantRange | SineHash | Unfed
             | NarrowPosition | UnboundedLoop | Spoiled | MissingMedia | Silent => Severity::Warning,
+            PassedOver => Severity::Warning,
             _ => Severity::Error,
         }
     }
@@ -71,6 +73,11 @@ impl Problem {
     /// Whether `run` refuses the shader, on any GPU.
     pub fn stops_it(self) -> bool {
         matches!(self, Self::Invalid | Self::UnsupportedInput)
+    }
+
+    /// Whether it names a tab or a file that was not read.
+    pub fn is_omission(self) -> bool {
+        matches!(self, Self::Silent | Self::PassedOver)
     }
 
     /// Whether `run` and `--emit` put it right.
@@ -100,7 +107,9 @@ impl Problem {
             EndlessLoop | UnboundedLoop => "any GPU on which it goes on: the screen may freeze",
             NarrowPosition => "PowerVR and other GPUs whose vertex shaders have half floats",
             Spoiled => "Mali-400 and 450 always; other GPUs below highp",
-            UnsupportedInput | Unfed | MissingMedia | Silent => "this program, on every GPU",
+            UnsupportedInput | Unfed | MissingMedia | Silent | PassedOver => {
+                "this program, on every GPU"
+            }
             GlobalInitialiser => "Mesa, NVIDIA and other strict drivers",
             Loop | Indexing => "WebGL 1, and GPUs that unroll every loop",
             TooManyVaryings | TooManyUniforms | TooManySamplers | TooManyAttributes => {
@@ -124,6 +133,7 @@ impl Problem {
             Unfed => "give it a value with --set",
             MissingMedia => "put the file in a folder, and name that with --media",
             Silent => "the picture does not depend on it",
+            PassedOver => "the tabs that are read are image, common, and buffer-a to buffer-d",
             GlobalInitialiser => "assign the value at the start of main",
             MissingPrecision => "begin with `precision mediump float;`",
             MissingFunction => "define a function that does the same",

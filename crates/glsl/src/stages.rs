@@ -22,6 +22,9 @@ pub fn read(name: &str, text: &str, stage: Stage, options: &Options) -> Result<M
         let mut analyser = Analyser::new(module)?;
         analyser.read(&tokens, Origin::User)?;
         analyser.finish(start)?;
+        if let Some(&id) = module.initial_values.keys().next() {
+            return module.variables[id].span.refuse("GLSL ES has no initialiser for a uniform");
+        }
         lower::choose_output(module, 0)
     })?;
     Ok(module)
@@ -36,7 +39,7 @@ pub fn write(module: &Module, options: &Options) -> Result<Shader, Error> {
     let mut module = module.clone();
     located(&mut module, |module| {
         prepare::set_precisions(module, options);
-        lower::users_shader(module, options, &[])?;
+        lower::users_shader(module, options, &[], &[])?;
         lower::control_and_arrays(module, options)?;
         prepare::round(module, options, None)?;
         prepare::finish(module, options, Colour::Wide)

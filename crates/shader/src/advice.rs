@@ -26,6 +26,7 @@ impl ShaderFile {
             }
             None => {}
         }
+        findings.extend(self.omissions());
         Report { dialect, findings: in_order(findings) }
     }
 
@@ -38,6 +39,7 @@ impl ShaderFile {
         let programs = self.programs().unwrap_or_default();
         let mut findings = self.input_findings(&programs, values, is_set);
         findings.retain(|finding| finding.kind != Problem::UnsupportedInput);
+        findings.extend(self.omissions());
         for (location, message) in
             programs.into_iter().flat_map(|program| program.unmatched_varyings)
         {
@@ -57,6 +59,19 @@ impl ShaderFile {
         unfilled.chain(unfed).collect()
     }
 
+    /// The tabs and the files that are left out.
+    pub(super) fn omissions(&self) -> impl Iterator<Item = Finding> {
+        let finding = |kind, file: &String, message| {
+            Finding::new(kind, Location { file: file.clone(), line: 1, column: 1 }, message)
+        };
+        let silence = "sound is not supported, so this tab is not played";
+        let sound =
+            self.graph.sound.iter().map(move |tab| finding(Problem::Silent, tab, silence.into()));
+        sound.chain(self.graph.passed_over.iter().map(move |(name, why)| {
+            finding(Problem::PassedOver, name, format!("passed over: {why}"))
+        }))
+    }
+
     fn input_findings(
         &self,
         programs: &[UserProgram],
@@ -68,8 +83,10 @@ impl ShaderFile {
             findings.push(Finding::new(kind, place.clone(), message))
         };
         for (pass, program) in programs.iter().enumerate() {
-            let numeric =
-                program.uniforms.iter().filter(|it| it.role.is_none() && !it.ty.is_sampler());
+            let numeric = program
+                .uniforms
+                .iter()
+                .filter(|it| it.role.is_none() && it.initial.is_none() && !it.ty.is_sampler());
             let attributes = program.attributes.iter().filter(|it| it.role.is_none());
             let unknown = numeric
                 .map(|it| (&it.name, &it.location))
@@ -95,14 +112,6 @@ impl ShaderFile {
                     _ => {}
                 }
             }
-        }
-        if let Some(tab) = &self.graph.sound {
-            let start = Location { file: tab.clone(), line: 1, column: 1 };
-            say(
-                Problem::Silent,
-                &start,
-                "sound is not supported, so this tab is not played".into(),
-            );
         }
         findings
     }

@@ -16,6 +16,8 @@ pub struct Binding {
     pub input: Input,
     pub sampling: Sampling,
     pub flips: bool,
+    /// Whether it shows a picture in sRGB, which the shader must read as linear light.
+    pub is_srgb: bool,
     /// The file that `input` stands in for.
     pub missing: Option<String>,
 }
@@ -47,7 +49,7 @@ pub fn bindings(
         let wired = pass.channels.iter().find(|(name, _)| *name == uniform.name);
         let mut channel = wired.map_or(Channel::from(by_dialect), |(_, channel)| channel.clone());
         if let Some(input) = set {
-            (channel.input, channel.missing) = (input, None);
+            (channel.input, channel.missing, channel.is_srgb) = (input, None, false);
         }
         let is_drawn =
             matches!(channel.input, Input::Buffer(_) | Input::LastFrame(_) | Input::Keyboard);
@@ -68,7 +70,15 @@ pub fn bindings(
             }
             _ => true,
         });
-        Binding { uniform, input: channel.input, sampling, flips, missing: channel.missing }
+        let is_srgb = channel.is_srgb && matches!(channel.input, Input::Pictures(_));
+        Binding {
+            uniform,
+            input: channel.input,
+            sampling,
+            flips,
+            is_srgb,
+            missing: channel.missing,
+        }
     };
     parameters::uniforms(program).into_iter().filter(|it| it.ty.is_sampler()).map(bind).collect()
 }

@@ -3,6 +3,7 @@
 use std::any::Any;
 use std::cell::RefCell;
 use std::ops::Range;
+use std::path::Path;
 use std::sync::Arc;
 
 use glsl::{Declaration, Included, Options, UNFILLED, limits};
@@ -10,8 +11,10 @@ use retro_gles::demos::{Extras, Scene, Source};
 use retro_gles::settings::{ReadFile, Value, Values};
 use retro_gles::{Error, Result, Size};
 
-use super::graph::{self, Graph, Text};
+use super::folder::{Folder, Purpose, is_worth_naming};
+use super::graph::{self, Graph, PassKind, Text};
 use super::{ShaderRequest, parameters};
+use crate::check::Finding;
 use crate::demo::Shader;
 use crate::dialects::{Dialect, Outline, Role, UserProgram, UserSource};
 
@@ -65,7 +68,8 @@ impl ShaderFile {
         let files = RefCell::new(Vec::new());
         let read: ReadFile =
             &|name| read(name).inspect(|_| files.borrow_mut().push(name.to_owned()));
-        let vertex = request.vertex.map(|name| Text::read(name, read)).transpose()?;
+        let open = |name| Text::read(Folder::around(name, read), name, Purpose::Shader);
+        let vertex = request.vertex.map(open).transpose()?;
         let new = |index, graph: Graph, known_dialect| Self {
             name: request.name.into(),
             graph: graph.into(),
@@ -81,7 +85,9 @@ impl ShaderFile {
             scrutiny: Scrutiny::default(),
         };
         let mut all = Vec::new();
-        match read(request.name)
+        let folder = Folder::around(request.name, read);
+        match folder
+            .read(request.name, Purpose::Shader)
             .map(|bytes| Text { name: request.name.into(), bytes: bytes.into() })
         {
             Ok(text) if graph::is_export(&text) => {
@@ -94,26 +100,24 @@ impl ShaderFile {
                 let count = UserSource::new(&text.name, &text.bytes).pairs();
                 let first = new(0, Graph::single(text), None).with_files(read)?;
                 for (index, ()) in chosen(vec![(); count], request)? {
-                    all.push(Self { index, is_lua: count > 1, ..first.clone() });
+                    all.push(Self { index, is_lua: count > 1, ..first.clone() }.wired(folder)?);
                 }
             }
             Err(cause) => {
-                let graph =
-                    graph::from_folder(request.name, read).ok_or_else(|| unreadable(cause))?;
+                let folder = Folder::at(request.name, read);
+                let graph = graph::from_folder(folder)?.ok_or_else(|| unreadable(cause))?;
                 chosen(vec![()], request)?;
-                all.push(new(0, graph, Some(Dialect::Shadertoy)).with_files(read)?);
+                let shader = new(0, graph, Some(Dialect::Shadertoy));
+                let mut shader = shader.with_files(read)?.wired(folder)?;
+                Arc::make_mut(&mut shader.graph).passed_over = unread(folder, &files.borrow());
+                all.push(shader);
             }
         }
         let files = files.take();
         Ok(all.into_iter().map(|shader| Self { files: files.clone(), ..shader }).collect())
     }
 
-    /// Whether the folder holds one shader, as a file for each of Shadertoy's tabs.
-    pub fn is_folder_of_tabs(name: &str, read: ReadFile) -> bool {
-        graph::from_folder(name, read).is_some()
-    }
-
-    /// With the files that its text names, and the passes that its macros make.
+    /// With the files that it includes, and the passes that its macros make.
     fn with_files(mut self, read: ReadFile) -> Result<Self> {
         let texts = self
             .graph
@@ -129,7 +133,17 @@ impl ShaderFile {
             graph::split_by_macros(Arc::make_mut(&mut self.graph), &outline);
             self.known_dialect = Some(outline.dialect);
         }
-        graph::wire_by_pragmas(Arc::make_mut(&mut self.graph), read)?;
+        Ok(self)
+    }
+
+    /// With the channels that its pragmas set. `folder` is its own.
+    fn wired(mut self, folder: Folder) -> Result<Self> {
+        let pragmas_of = |(pass, source): (&graph::Pass, UserSource)| match pass.kind {
+            PassKind::Supplied => Vec::new(),
+            _ => Outline::of(&source).map_or_default(|outline| outline.pragmas),
+        };
+        let pragmas = Vec::from_iter(self.graph.passes.iter().zip(self.sources()).map(pragmas_of));
+        graph::wire_by_pragmas(Arc::make_mut(&mut self.graph), &pragmas, folder)?;
         Ok(self)
     }
 
@@ -197,7 +211,13 @@ impl ShaderFile {
 
     /// A scene whose parameters are the shader's uniforms. Fails if the shader cannot be read.
     pub fn scene(&self) -> Result<Scene> {
-        let programs = self.programs()?;
+        // A tab that was not recognised may be why the others fail.
+        let programs = self.programs().map_err(|mut error| {
+            for Finding { location, message, .. } in self.omissions() {
+                error.message += &format!("\n{}: {message}", location.file);
+            }
+            error
+        })?;
         let uniforms = || programs.iter().flat_map(|program| &program.uniforms);
         let count = |it: &crate::dialects::Uniform| {
             it.array_length.filter(|_| it.ty.is_sampler()).unwrap_or(1)
@@ -270,22 +290,35 @@ fn chosen<T>(all: Vec<T>, request: &ShaderRequest) -> Result<Vec<(usize, T)>> {
     Ok(all)
 }
 
+/// What a folder of tabs holds besides the files that were `read`.
+fn unread(folder: Folder, read: &[String]) -> Vec<(String, &'static str)> {
+    let paths = folder.names().into_iter().flatten().map(|name| folder.join(&name));
+    let is_read = |path: &str| read.iter().any(|file| Path::new(file).starts_with(path));
+    let unread = paths.filter(|path| is_worth_naming(path.as_ref()) && !is_read(path));
+    unread.map(|path| (path, "it is not among the shader's tabs, and no tab names it")).collect()
+}
+
 /// All that these texts include, and all that those include. A file that cannot be read is an error
 /// only if its `#include` is in a branch that is taken.
 fn read_includes<'a>(
     texts: impl Iterator<Item = &'a Text>,
-    read: ReadFile,
+    read: ReadFile<'a>,
 ) -> Result<Vec<Included>, String> {
-    let mut pending =
-        Vec::from_iter(texts.flat_map(|text| glsl::included_paths(&text.name, &text.bytes)));
+    // Each path goes with the folder of the text that began its chain of includes.
+    let named_in = |name: &str, bytes: &[u8], folder: Folder<'a>| {
+        glsl::included_paths(name, bytes).into_iter().map(move |path| (path, folder))
+    };
+    let mut pending = Vec::from_iter(
+        texts.flat_map(|text| named_in(&text.name, &text.bytes, Folder::around(&text.name, read))),
+    );
     let (mut found, mut bytes) = (Vec::<Included>::new(), 0);
-    while let Some(path) = pending.pop() {
+    while let Some((path, folder)) = pending.pop() {
         if found.iter().any(|file| file.path == path) {
             continue;
         }
-        let contents = read(&path).map_err(|cause| cause.to_string());
+        let contents = folder.read(&path, Purpose::Include).map_err(|cause| cause.to_string());
         if let Ok(contents) = &contents {
-            pending.extend(glsl::included_paths(&path, contents));
+            pending.extend(named_in(&path, contents, folder));
             bytes += contents.len();
         }
         found.push(Included { path, contents });

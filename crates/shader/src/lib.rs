@@ -21,6 +21,7 @@ mod demo;
 pub mod dialects;
 mod feed;
 mod file;
+mod folder;
 pub mod forecast;
 mod graph;
 mod keyboard;
@@ -34,6 +35,7 @@ mod textures;
 pub use dialects::Dialect;
 pub(crate) use file::Scrutiny;
 pub use file::ShaderFile;
+pub use folder::{Listing, shaders_in};
 pub use request::{ShaderRequest, find, settings};
 pub use standalone::Standalone;
 

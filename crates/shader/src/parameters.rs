@@ -160,10 +160,10 @@ pub fn for_sampler(graph: &Graph, pass: usize, uniform: &Uniform) -> SamplerPara
 }
 
 pub fn for_numbers(uniform: &Uniform) -> Parameter {
-    let Uniform { name, ty, array_length, role, .. } = uniform;
+    let Uniform { name, ty, array_length, role, initial, .. } = uniform;
     let (kind, default) = match ty {
         Element::Vector(Scalar::Bool, 1) if array_length.is_none() => {
-            (Kind::Switch, Value::Switch(false))
+            (Kind::Switch, Value::Switch(initial.as_ref().is_some_and(|it| it[0] != 0.0)))
         }
         _ => {
             let numbers = Numbers {
@@ -172,7 +172,15 @@ pub fn for_numbers(uniform: &Uniform) -> Parameter {
                 groups: array_length.unwrap_or(1),
                 has_auto: role.is_some(),
             };
-            (Kind::Numbers(numbers), numbers.default())
+            // The shortest number that is the same 32-bit float: 0.8, and not 0.800000012.
+            let shortest = |&number: &f64| (number as f32).to_string().parse().unwrap_or(number);
+            let default = match initial {
+                Some(initial) if role.is_none() => {
+                    Value::Numbers(initial.iter().map(shortest).collect())
+                }
+                _ => numbers.default(),
+            };
+            (Kind::Numbers(numbers), default)
         }
     };
     let length = array_length.map_or(String::new(), |length| format!("[{length}]"));

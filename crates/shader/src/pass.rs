@@ -73,15 +73,19 @@ impl Draft {
         samplers.retain(|(_, sampler)| *sampler != Sampler::Device { has_mipmaps: false });
         let (pixels, format) = shapes[index];
         let repeating = channels::repeating(&bindings);
+        let decoding = planned.iter().filter(|(_, plan)| plan.decodes_srgb);
+        let srgb = Vec::from_iter(decoding.map(|(it, _)| it.uniform.name.clone()));
         let source = UserSource {
             samplers: &samplers,
+            srgb: &srgb,
             repeating: &repeating,
             draws_floats: format != Format::Bytes,
             ..file.source_of(index)
         };
         let repair = (setup.path == Path::Fast).then(|| repair(gpu, &setup.compiler));
         let options = Options { repair, ..options(gpu, &setup.compiler, &file.scrutiny) };
-        let is_plain = samplers.is_empty() && !source.draws_floats && repair.is_none();
+        let is_plain =
+            samplers.is_empty() && srgb.is_empty() && !source.draws_floats && repair.is_none();
         let prepared = if is_plain { plain } else { compile(file, &source, &options)? };
         if let Some(missing) = prepared.extensions.iter().find(|name| !gpu.offers(**name)) {
             return Err(Error::Unsupported(format!(

@@ -7,7 +7,7 @@ use retro_gles::settings::Values;
 
 use super::channels::{Binding, bindings, repeating};
 use super::graph::{Input, PassKind};
-use super::{ShaderFile, advice};
+use super::{ShaderFile, advice, parameters};
 use crate::dialects::{Role, UserSource};
 
 /// One pass, as GLSL ES 1.00 for no device in particular.
@@ -16,7 +16,8 @@ pub struct Standalone {
     pub buffer: Option<String>,
     /// The vertex shader.
     pub vertex: String,
-    /// The fragment shader. It ends in comments that say which buffers it reads.
+    /// The fragment shader. It ends in comments that say which buffers it reads, and what
+    /// its uniforms start as.
     pub fragment: String,
     /// Where the repair has changed the picture, or why there is none.
     pub remarks: Vec<String>,
@@ -55,6 +56,12 @@ impl ShaderFile {
                         (&binding.uniform.output_name, &self.graph.passes[read].name);
                     fragment += &format!("// {sampler} reads {buffer}: {filter}, {wrap}\n");
                 }
+            }
+            for uniform in
+                program.uniforms.iter().filter(|it| it.initial.is_some() && it.role.is_none())
+            {
+                let value = parameters::for_numbers(uniform).default;
+                fragment += &format!("// {} starts as {value}\n", uniform.output_name);
             }
             let mut remarks = Vec::new();
             if options.repair.is_some() {

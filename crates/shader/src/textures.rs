@@ -1,6 +1,7 @@
 //! The textures behind a pass's samplers, made to behave as the host's on whatever this GPU has.
 
 use glsl::{Element, Sampler};
+use half::f16;
 use retro_gles::gl::{self, CubeMap, Filter, Format, Gpu, Sampling, Target, Texture, Wrap};
 use retro_gles::{Result, Size, Texels};
 
@@ -16,6 +17,8 @@ use crate::dialects::{Role, UserProgram};
 pub struct Plan {
     /// What the shader is compiled for.
     pub sampler: Sampler,
+    /// Whether the shader turns each lookup from sRGB into linear light.
+    pub decodes_srgb: bool,
     /// What GL is told.
     sampling: Sampling,
     /// Of what it shows.
@@ -30,6 +33,14 @@ impl Plan {
         let (mut size, format) = match &binding.input {
             &Input::Buffer(pass) | &Input::LastFrame(pass) => buffers[pass],
             Input::Keyboard => (keyboard::SIZE, Format::Bytes),
+            // Shadertoy filters linear light. In bytes that would lose the dark tones.
+            Input::Pictures(faces)
+                if binding.is_srgb
+                    && gpu.filters(Format::Halves)
+                    && gpu.draws_to(Format::Halves) =>
+            {
+                (faces[0].size(), Format::Halves)
+            }
             Input::Pictures(faces) => (faces[0].size(), Format::Bytes),
             Input::Pattern(pattern) => (pattern.size(), Format::Bytes),
             Input::Nothing | Input::Unsupported(_) => (Size::new(1, 1), Format::Bytes),
@@ -42,6 +53,7 @@ impl Plan {
         let has_mipmaps = wanted.filter == Filter::Mipmap;
         let plan = Self {
             sampler: Sampler::Device { has_mipmaps },
+            decodes_srgb: binding.is_srgb && format == Format::Bytes,
             sampling: wanted,
             size,
             stored: size,
@@ -133,14 +145,17 @@ pub fn slots(gpu: &Gpu, program: &UserProgram, planned: &[(Binding, Plan)]) -> R
                 Source::Live { input: input.clone(), sampling, copy: copy.transpose()? }
             }
             _ if binding.uniform.ty == Element::SamplerCube => {
-                Source::Cube(CubeMap::new(gpu, &faces(binding), sampling.filter)?)
+                let faces =
+                    faces(binding).into_iter().map(|it| encoded(&it.stretched(size), format));
+                let faces = Vec::from_iter(faces);
+                Source::Cube(CubeMap::new(gpu, size.width, format, &faces, sampling.filter)?)
             }
             _ => {
                 let mut texels = faces(binding).swap_remove(0);
                 if stored != size {
                     texels = retro_gles::picture::resampled(&texels, stored);
                 }
-                let texture = Texture::new(gpu, &texels)?;
+                let texture = Texture::holding(gpu, stored, format, &encoded(&texels, format))?;
                 texture.set_sampling(sampling);
                 Source::Flat(texture)
             }
@@ -163,6 +178,26 @@ fn faces(binding: &Binding) -> Vec<Texels> {
         _ => vec![Pattern::Black.texels()],
     };
     if binding.flips { upright } else { upright.iter().map(upside_down).collect() }
+}
+
+/// A picture as GL takes it. Only one in sRGB is kept in halves, which then hold linear light.
+fn encoded(texels: &Texels, format: Format) -> Vec<u8> {
+    if format == Format::Bytes {
+        return texels.values().as_flattened().to_vec();
+    }
+    let light = |coded: f32| match coded {
+        ..=0.04045 => coded / 12.92,
+        _ => ((coded + 0.055) / 1.055).powf(2.4),
+    };
+    let table = |curve: fn(f32) -> f32| -> [[u8; 2]; 256] {
+        std::array::from_fn(|level| f16::from_f32(curve(level as f32 / 255.0)).to_ne_bytes())
+    };
+    let (colour, opacity) = (table(light), table(|alpha| alpha));
+    let halves = texels.values().iter().flat_map(|texel| {
+        let [red, green, blue, alpha] = texel.map(usize::from);
+        [colour[red], colour[green], colour[blue], opacity[alpha]]
+    });
+    halves.flatten().collect()
 }
 
 /// Brings the slots up to date, and returns their values.

@@ -296,7 +296,10 @@ impl Checked {
 /// With `is_brief`, only what stops the shader from running is spelled out.
 fn print(checked: &Checked, is_brief: bool) {
     let Report { dialect, findings } = &checked.report;
-    findings.iter().filter(|finding| !is_brief || finding.kind.stops_it()).for_each(say);
+    findings
+        .iter()
+        .filter(|finding| !is_brief || finding.kind.stops_it() || finding.kind.is_omission())
+        .for_each(say);
     let count = |severity| {
         let count = findings.iter().filter(|finding| finding.severity == severity).count();
         format!("{count} {severity}{}", if count == 1 { "" } else { "s" })

@@ -197,7 +197,7 @@ impl Analyser<'_> {
         if !is_allowed {
             return span.refuse(format!("`{name}` cannot be a {} here", self.module.describe(ty)));
         }
-        let value = declarator
+        let mut value = declarator
             .value
             .as_ref()
             .map(|value| self.initialiser(value, ty, storage))
@@ -207,6 +207,10 @@ impl Analyser<'_> {
         match &value {
             None if storage == Storage::Const => {
                 return span.refuse(format!("constant `{name}` needs a value"));
+            }
+            Some(_) if storage == Storage::Uniform => {
+                let message = format!("GLSL ES has no initialiser for a uniform such as `{name}`");
+                self.module.note(Problem::NewerSyntax, span, message);
             }
             Some(value) if !value.is_constant && (is_global || storage == Storage::Const) => {
                 let problem =
@@ -224,6 +228,11 @@ impl Analyser<'_> {
         if let (Storage::Const, Some(value)) = (storage, &value) {
             self.module.variables[id].value = constant::components(self.module, value);
         }
+        if let Some(value) = value.take_if(|_| storage == Storage::Uniform) {
+            let why = "a uniform's initialiser must be made of plain constants";
+            let numbers = constant::components(self.module, &value);
+            self.module.initial_values.insert(id, numbers.ok_or_else(|| value.span.fault(why))?);
+        }
         // Drivers disagree on whether a body may declare a parameter or loop index again.
         if !is_global && matches!(self.scopes.nearest(name), Some((1, _))) {
             self.module.variables[id].output_name =
@@ -234,8 +243,9 @@ impl Analyser<'_> {
     }
 
     fn initialiser(&mut self, value: &syntax::Expr, ty: Type, storage: Storage) -> Fallible<Expr> {
-        if storage.is_interface() {
-            return value.span.refuse("a uniform, varying or attribute cannot have an initialiser");
+        // Desktop GLSL allows one for a uniform, and a user's host can give it that value.
+        if storage.is_interface() && (storage, self.origin) != (Storage::Uniform, Origin::User) {
+            return value.span.refuse("an input of the shader cannot have an initialiser");
         }
         let value = self.expression(value)?;
         let is_sized_now = ty.length == UNSIZED && value.ty.length.is_some();

@@ -37,6 +37,7 @@ pub fn run(
     module: &mut Module,
     options: &Options,
     samplers: &[(String, Sampler)],
+    srgb: &[String],
 ) -> Fallible<Textures> {
     let bindings = samplers::specialise(module)?;
     let only_fetched = only_fetched(module, &bindings, samplers);
@@ -55,6 +56,9 @@ pub fn run(
                 let (span, textures) = (call.span, &mut textures);
                 let mut site = Site { module, options, textures, name, sampler, is_cube, span };
                 *expr = Expr { span, ..site.lower(builtin, call.operands)? };
+                if builtin.is_lookup() && site.name.as_ref().is_some_and(|it| srgb.contains(it)) {
+                    *expr = site.helper("from_srgb", vec![expr.take()])?;
+                }
             }
             Ok(())
         })

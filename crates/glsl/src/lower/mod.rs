@@ -43,11 +43,12 @@ pub fn users_shader(
     module: &mut Module,
     options: &Options,
     samplers: &[(String, Sampler)],
+    srgb: &[String],
 ) -> Fallible<Textures> {
     prune::run(module);
     switch::run(module)?;
     zero::run(module);
-    let textures = lookups::run(module, options, samplers)?;
+    let textures = lookups::run(module, options, samplers, srgb)?;
     arithmetic(module, options)?;
     Ok(textures)
 }

@@ -1,6 +1,6 @@
 //! One stage's shader, as every pass sees it.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::ops::Range;
 
 use super::{
@@ -28,6 +28,9 @@ pub struct Module {
     pub helpers: HashMap<String, Range<FunctionId>>,
     /// The names in its `${name}`s.
     pub placeholders: BTreeSet<String>,
+    /// The numbers of each uniform's initialiser. The text that is written has none, so the host must
+    /// set them.
+    pub initial_values: BTreeMap<VariableId, Vec<f64>>,
     pub notes: Vec<Note>,
 }
 
@@ -45,6 +48,7 @@ impl Module {
             default_float: Precision::High,
             helpers: HashMap::new(),
             placeholders: BTreeSet::new(),
+            initial_values: BTreeMap::new(),
             notes: Vec::new(),
         }
     }

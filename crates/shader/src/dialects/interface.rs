@@ -17,8 +17,10 @@ pub struct Uniform {
     pub output_name: String,
     pub ty: Element,
     pub array_length: Option<usize>,
-    /// Without one, it is zero until the user sets it.
+    /// Without one, it is zero, or `initial`, until the user sets it.
     pub role: Option<Role>,
+    /// The numbers of its initialiser, which desktop GLSL allows.
+    pub initial: Option<Vec<f64>>,
     /// False for a sampler of which only the size is read.
     pub is_read: bool,
     /// Its declaration or, if the host declares it, its first use.
@@ -61,6 +63,7 @@ pub fn flatten(module: &Module, variable: &Variable) -> Vec<Uniform> {
             ty: element,
             array_length: length,
             role: None,
+            initial: None,
             is_read: true,
             location,
         }];
@@ -100,10 +103,17 @@ pub fn uniforms(stages: [&Module; 2], dialect: Dialect) -> Vec<Uniform> {
                 };
                 let location = module.sources.locate(span);
                 let parts = flatten(module, variable).into_iter();
-                uniforms.extend(parts.map(|part| Uniform {
-                    role: role.clone(),
-                    location: location.clone(),
-                    ..part
+                let mut numbers = module.initial_values.get(&id).map_or_default(Vec::as_slice);
+                uniforms.extend(parts.map(|part| {
+                    Uniform {
+                        initial: numbers
+                            .split_off(..part.ty.components() * part.array_length.unwrap_or(1))
+                            .filter(|own| !own.is_empty())
+                            .map(Vec::from),
+                        role: role.clone(),
+                        location: location.clone(),
+                        ..part
+                    }
                 }));
             }
         }
@@ -130,6 +140,7 @@ fn add_measured_samplers(uniforms: &mut Vec<Uniform>, dialect: Dialect) {
             name,
             ty: Element::Sampler2D,
             array_length: None,
+            initial: None,
             is_read: false,
             location: size.location.clone(),
         }));

@@ -15,7 +15,7 @@ use std::collections::BTreeSet;
 pub use dialect::{Conventions, Dialect, MouseUnits, Role, SamplerContents};
 pub use interface::{Attribute, AttributeRole, Uniform, flatten};
 pub use source::UserSource;
-pub use stages::{Outline, Stages};
+pub use stages::{Outline, Pragma, Stages};
 pub use standalone::standalone;
 
 use glsl::back::{Shader, emit};
@@ -77,7 +77,7 @@ fn build(source: &UserSource, options: &Options, is_portable: bool) -> Result<Us
     }
     let colour = if source.draws_floats { Colour::Wide } else { Colour::Bytes };
     let mut lower = |module: &mut Module| {
-        let textures = lower::users_shader(module, options, source.samplers)?;
+        let textures = lower::users_shader(module, options, source.samplers, source.srgb)?;
         uniforms.extend(interface::added_uniforms(module, &textures));
         Ok(textures.only_fetched)
     };

@@ -38,6 +38,8 @@ pub struct UserSource<'a> {
     pub samplers: &'a [(String, Sampler)],
     /// The names of those that repeat.
     pub repeating: &'a [String],
+    /// The names of those whose lookups it must turn from sRGB into linear light.
+    pub srgb: &'a [String],
     /// Emulates only this declaration and the statements that give it its value.
     pub lowering_only: Option<&'a Declaration>,
     /// Whether loops that may not end are ended, and their pixels marked.

@@ -8,7 +8,7 @@ use glsl::front::{Analyser, placeholders};
 use glsl::options::Options;
 use glsl::prepare::located;
 use glsl::problem::Problem;
-use glsl::source::{Error, Fallible, Span, decode};
+use glsl::source::{Error, Fallible, Location, Span, decode};
 use glsl::tree::{Module, Origin, Stage, Storage, Type};
 use glsl::{embedded, limits, lower};
 use smol_str::SmolStr;
@@ -40,15 +40,30 @@ pub struct Stages {
 /// What the preprocessor alone can tell of a fragment shader: enough to find its passes.
 pub struct Outline {
     pub dialect: Dialect,
+    /// Those outside comments and in branches that are taken, Common's first.
+    pub pragmas: Vec<Pragma>,
     mentioned: HashSet<SmolStr>,
+}
+
+/// One `#pragma`.
+pub struct Pragma {
+    /// Of its first word.
+    pub location: Location,
+    /// What follows `#pragma`, split at spaces that are not in quotes. There is at least one.
+    pub words: Vec<String>,
 }
 
 impl Outline {
     pub fn of(source: &UserSource) -> Result<Self, Error> {
         let (texts, mut module) = (Texts::of(source)?, Module::new(Stage::Fragment));
         let read = |module: &mut Module| texts.fragment_tokens(module, source, &Options::default());
-        let (Preprocessed { mentioned, .. }, _, dialect) = located(&mut module, read)?;
-        Ok(Self { dialect, mentioned })
+        let (Preprocessed { mentioned, pragmas, .. }, _, dialect) = located(&mut module, read)?;
+        let word = |tokens: &[Token]| tokens.iter().map(|it| it.text.trim_matches('"')).collect();
+        let pragma = |tokens: &Vec<Token>| Pragma {
+            location: module.sources.locate(tokens[0].span),
+            words: tokens.chunk_by(|_, next| !next.follows_space).map(word).collect(),
+        };
+        Ok(Self { dialect, pragmas: pragmas.iter().map(pragma).collect(), mentioned })
     }
 
     /// Whether the name stands anywhere in it, also in a branch that is not taken.
@@ -185,12 +200,7 @@ impl Stages {
             interface::tidy_prelude(module);
             Ok(dialect)
         })
-        .map_err(|error| match foreign::format_of(&texts.fragment.whole) {
-            Some(format) => {
-                Error::in_file(source.name, format!("this is {format}, which is not supported"))
-            }
-            None => error,
-        })?;
+        .map_err(|error| foreign::explained(error, source, &texts.fragment.whole))?;
         let mut vertex = Module::new(Stage::Vertex);
         located(&mut vertex, |module| {
             let Some(text) = &texts.vertex else {

@@ -1,20 +1,23 @@
 //! Shadertoy's JSON: what its API gives, what its editor exports, and a whole account's export.
 
-use std::path::Path;
 use std::sync::Arc;
 
 use glsl::limits;
 use retro_gles::settings::ReadFile;
-use retro_gles::{Error, Result, Texels, picture};
+use retro_gles::{Error, Result, picture};
 use serde::Deserialize;
 use serde_json::Value;
 
 use super::{BUFFERS, Channel, Graph, IMAGE, Input, Pass, PassKind, Text};
+use crate::folder::{Folder, Purpose};
 use crate::patterns::Pattern;
 
 const MOST_BYTES: usize = 64 << 20;
 /// How the names of Shadertoy's noise textures begin.
 const NOISES: [&str; 6] = ["0a405623", "0c7bf5fe", "3083c722", "cb49c003", "cbcbb5a6", "f735bee5"];
+/// The outputs of buffers A to D, as the API numbers them and as the editor names them.
+const BUFFER_IDS: [(u32, &str); 4] =
+    [(257, "4dXGR8"), (258, "XsXGR8"), (259, "4sXGR8"), (260, "XdfGR8")];
 
 #[derive(Deserialize)]
 struct Shader {
@@ -51,6 +54,18 @@ struct TabInput {
 #[derive(Deserialize)]
 struct TabOutput {
     id: Value,
+}
+
+impl Tab {
+    /// Which buffer it is: by its output, as in Shadertoy's player, or else by its name's last letter.
+    fn buffer_name(&self) -> Option<&'static str> {
+        let is_output = |&(number, word): &(u32, &str)| {
+            self.outputs.iter().any(|output| output.id == number || output.id == word)
+        };
+        let letter = self.name.chars().last().map(|letter| letter.to_ascii_lowercase());
+        let by_name = BUFFERS.into_iter().find(|name| name.chars().last() == letter);
+        BUFFER_IDS.iter().position(is_output).map(|at| BUFFERS[at]).or(by_name)
+    }
 }
 
 /// No shader begins with a brace. A Lua file may begin with `[[`, but not with `[{`.
@@ -92,7 +107,11 @@ pub fn exported<'a>(
             limits::EXPORTED
         )));
     }
-    let parse = |json| {
+    let parse = |json: Value| {
+        // The library's error would quote a string, and this may be any JSON that a link leads to.
+        if !json.is_object() {
+            return Err(refusal(&"it holds something other than shaders"));
+        }
         let shader: Shader = serde_json::from_value(json).map_err(|why| refusal(&why))?;
         Ok(move || Reader { file: &text.name, media, read }.graph(&shader.renderpass))
     };
@@ -109,34 +128,51 @@ impl Reader<'_> {
     fn graph(&self, tabs: &[Tab]) -> Result<Graph> {
         let of_kind = |kind: &'static str| tabs.iter().filter(move |tab| tab.kind == kind);
         let buffers = Vec::from_iter(of_kind("buffer"));
+        // Shadertoy's player draws each Image tab over the one before.
         let image = of_kind("image")
-            .next()
+            .next_back()
             .ok_or_else(|| Error::about(self.file, "it has no Image tab"))?;
         if buffers.len() > BUFFERS.len() {
             return Err(Error::about(self.file, "it has more than four buffers"));
         }
         let mut free = BUFFERS.to_vec();
         let mut passes = Vec::new();
+        // It draws buffers in the order of the export, whatever their letters.
         for tab in &buffers {
-            let letter = tab.name.chars().last().map(|letter| letter.to_ascii_lowercase());
-            let own = free.iter().position(|name| name.chars().last() == letter);
+            let own = free.iter().position(|&name| Some(name) == tab.buffer_name());
             passes.push(self.pass(free.remove(own.unwrap_or(0)), tab, &buffers)?);
         }
         passes.push(self.pass(IMAGE, image, &buffers)?);
+        let common = Vec::from_iter(of_kind("common").map(|tab| &*tab.code));
+        let passed_over = tabs.iter().filter_map(|tab| {
+            let why = match &*tab.kind {
+                "buffer" | "common" | "sound" => return None,
+                "image" if std::ptr::eq(tab, image) => return None,
+                "image" => "a later Image tab covers this one",
+                "cubemap" => "the Cube A tab is not supported",
+                _ => "Shadertoy has no tab of this kind",
+            };
+            Some((self.tab_name(&tab.kind.escape_debug().to_string()), why))
+        });
         Ok(Graph {
             passes,
-            common: of_kind("common").next().map(|tab| self.text("common", tab)),
-            sound: of_kind("sound").next().map(|tab| self.text("sound", tab).name),
+            common: (!common.is_empty()).then(|| self.text("common", &common.join("\n"))),
+            sound: of_kind("sound").next().map(|_| self.tab_name("sound")),
+            passed_over: passed_over.collect(),
         })
     }
 
-    fn text(&self, name: &str, tab: &Tab) -> Text {
-        Text { name: format!("{}[{name}]", self.file), bytes: tab.code.as_bytes().into() }
+    fn tab_name(&self, name: &str) -> String {
+        format!("{}[{name}]", self.file)
+    }
+
+    fn text(&self, name: &str, code: &str) -> Text {
+        Text { name: self.tab_name(name), bytes: code.as_bytes().into() }
     }
 
     fn pass(&self, name: &str, tab: &Tab, buffers: &[&Tab]) -> Result<Pass> {
         let kind = if name == IMAGE { PassKind::Picture } else { PassKind::ShadertoyBuffer };
-        let mut pass = Pass::new(name, self.text(name, tab), kind);
+        let mut pass = Pass::new(name, self.text(name, &tab.code), kind);
         for number in 0..4 {
             if let Some(input) = tab.inputs.iter().rfind(|input| input.channel == number) {
                 pass.channels.push((format!("iChannel{number}"), self.channel(input, buffers)?));
@@ -162,7 +198,7 @@ impl Reader<'_> {
             "cubemap" if name.starts_with("cubemap0") => Input::Unsupported("the Cube A tab"),
             "texture" | "cubemap" => {
                 let faces = if given.ctype == "cubemap" { 6 } else { 1 };
-                self.pictures(name, faces, flag("srgb") == Some(true))?.unwrap_or_else(|| {
+                self.pictures(name, faces)?.unwrap_or_else(|| {
                     missing = Some(name.escape_debug().to_string());
                     let is_noise = NOISES.iter().any(|start| name.starts_with(start));
                     Input::Pattern(if is_noise { Pattern::Noise } else { Pattern::Card })
@@ -179,38 +215,27 @@ impl Reader<'_> {
             word("filter").and_then(|it| it.parse().ok()),
             word("wrap").and_then(|it| it.parse().ok()),
         );
-        Ok(Channel { input, filter, wrap, flips: flag("vflip"), missing })
+        let is_srgb = flag("srgb") == Some(true);
+        Ok(Channel { input, filter, wrap, flips: flag("vflip"), is_srgb, missing })
     }
 
     /// A cube's other faces are `NAME_1.png` to `NAME_5.png`. `None` if any is not there.
-    fn pictures(&self, name: &str, faces: usize, is_srgb: bool) -> Result<Option<Input>> {
+    fn pictures(&self, name: &str, faces: usize) -> Result<Option<Input>> {
         let (Some(folder), Some((stem, ending @ ("png" | "jpg" | "jpeg")))) =
             (self.media, name.rsplit_once('.'))
         else {
             return Ok(None);
         };
-        let mut pictures = Vec::new();
+        let (folder, mut pictures) = (Folder::at(folder, self.read), Vec::new());
         for face in 0..faces {
             let name = if face == 0 { name.to_owned() } else { format!("{stem}_{face}.{ending}") };
-            let path = Path::new(folder).join(name).to_string_lossy().into_owned();
-            let bytes = match (self.read)(&path) {
+            let path = folder.join(&name);
+            let bytes = match folder.read(&path, Purpose::Picture) {
                 Err(cause) if cause.kind() == std::io::ErrorKind::NotFound => return Ok(None),
                 bytes => bytes.map_err(|cause| Error::about(&path, cause))?,
             };
-            let texels = picture::decode_texels(&path, &bytes)?;
-            pictures.push(Arc::new(if is_srgb { linear(&texels) } else { texels }));
+            pictures.push(Arc::new(picture::decode_texels(&path, &bytes)?));
         }
         Ok(Some(Input::Pictures(pictures)))
     }
-}
-
-fn linear(texels: &Texels) -> Texels {
-    let levels: [u8; 256] = std::array::from_fn(|level| {
-        let coded = level as f32 / 255.0;
-        let light =
-            if coded <= 0.04045 { coded / 12.92 } else { ((coded + 0.055) / 1.055).powf(2.4) };
-        (light * 255.0).round() as u8
-    });
-    let decode = |level: u8| levels[usize::from(level)];
-    texels.map(|&[red, green, blue, alpha]| [decode(red), decode(green), decode(blue), alpha])
 }

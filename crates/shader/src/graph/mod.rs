@@ -5,6 +5,7 @@
 
 mod export;
 mod macros;
+mod pragmas;
 mod pyramid;
 mod tabs;
 
@@ -12,11 +13,12 @@ use std::sync::Arc;
 
 pub use self::export::{exported, is_export};
 pub use self::macros::split_by_macros;
-pub use self::tabs::{from_folder, wire_by_pragmas};
+pub use self::pragmas::wire_by_pragmas;
+pub use self::tabs::{from_folder, has_image_tab};
 use retro_gles::gl::{Filter, Wrap};
-use retro_gles::settings::ReadFile;
 use retro_gles::{Error, Result, Size, Texels};
 
+use super::folder::{Folder, Purpose};
 use super::patterns::Pattern;
 
 /// What Shadertoy's buffers are called here, as passes and as what a sampler shows.
@@ -31,6 +33,8 @@ pub struct Graph {
     pub common: Option<Text>,
     /// A tab that makes sound, which is not played.
     pub sound: Option<String>,
+    /// The other tabs, or the other files in its folder, that are no part of it; each with the reason.
+    pub passed_over: Vec<(String, &'static str)>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -81,6 +85,8 @@ pub struct Channel {
     pub wrap: Option<Wrap>,
     /// Whether a picture's top row is at 1, as Shadertoy's VFlip has it.
     pub flips: Option<bool>,
+    /// Whether a picture's colours are turned from sRGB into linear light as they are read.
+    pub is_srgb: bool,
     /// The file that `input` stands in for.
     pub missing: Option<String>,
 }
@@ -109,8 +115,8 @@ impl From<Input> for Channel {
 }
 
 impl Text {
-    pub fn read(name: &str, read: ReadFile) -> Result<Self> {
-        let bytes = read(name).map_err(|cause| Error::about(name, cause))?;
+    pub fn read(folder: Folder, name: &str, purpose: Purpose) -> Result<Self> {
+        let bytes = folder.read(name, purpose).map_err(|cause| Error::about(name, cause))?;
         Ok(Self { name: name.into(), bytes: bytes.into() })
     }
 

@@ -1,98 +1,74 @@
-//! Shadertoy's tabs as a folder of files, with their channels set by `#pragma`s.
+//! Shadertoy's tabs as a folder of files.
 
 use std::path::Path;
 
-use retro_gles::settings::ReadFile;
-use retro_gles::{Error, Result, picture};
+use retro_gles::Result;
 
-use super::{BUFFERS, Channel, Graph, IMAGE, Input, Pass, PassKind, Text};
+use super::{BUFFERS, Graph, IMAGE, Pass, PassKind, Text};
+use crate::folder::{Folder, Purpose, has_ending};
 
+const COMMON: &str = "common";
+/// Of two files for one tab, the one whose ending comes first is taken.
 const ENDINGS: [&str; 3] = ["glsl", "frag", "fs"];
 
+/// The tab that a file's name stands for. Case, spaces, hyphens and underscores do not count.
+fn tab_of(file: &str) -> Option<&'static str> {
+    let file = Some(Path::new(file)).filter(|file| has_ending(file, &ENDINGS))?;
+    let stem = file.file_stem()?.to_str()?.to_lowercase().replace([' ', '-', '_'], "");
+    match stem.strip_prefix("buffer").or(stem.strip_prefix("buf")) {
+        Some(letter) => BUFFERS.into_iter().find(|it| it.strip_prefix("buffer-") == Some(letter)),
+        None => [IMAGE, COMMON].into_iter().find(|tab| *tab == stem),
+    }
+}
+
+/// The web page's files are in no folder that can be listed, so these names are tried.
+fn usual_names() -> Vec<String> {
+    let mut stems = Vec::from(["image", "Image", "common", "Common"].map(String::from));
+    for start in ["buffer", "Buffer", "buf", "Buf"] {
+        for gap in ["-", "_", " ", ""] {
+            stems.extend("abcdABCD".chars().map(|letter| format!("{start}{gap}{letter}")));
+        }
+    }
+    stems.iter().flat_map(|stem| ENDINGS.map(|ending| format!("{stem}.{ending}"))).collect()
+}
+
+/// The names of the files in `folder` that stand for a tab, best first.
+fn tab_files(folder: Folder) -> Vec<String> {
+    let is_there = |name: &String| folder.read(&folder.join(name), Purpose::Shader).is_ok();
+    let mut names: Vec<_> = match folder.names() {
+        Ok(names) => {
+            names.into_iter().filter(|it| tab_of(it).is_some() && folder.has_file(it)).collect()
+        }
+        Err(_) => usual_names().into_iter().filter(is_there).collect(),
+    };
+    names.sort_by_key(|name| {
+        let ending = ENDINGS.iter().position(|&ending| has_ending(Path::new(name), &[ending]));
+        (ending, !tab_of(name).is_some_and(|tab| name.starts_with(tab)))
+    });
+    names
+}
+
+pub fn has_image_tab(folder: Folder) -> bool {
+    tab_files(folder).iter().any(|name| tab_of(name) == Some(IMAGE))
+}
+
 /// `None` unless `folder` holds an Image tab.
-pub fn from_folder(folder: &str, read: ReadFile) -> Option<Graph> {
-    let find = |stems: &[String]| {
-        let names = stems.iter().flat_map(|stem| ENDINGS.map(|ending| format!("{stem}.{ending}")));
-        names
-            .map(|name| Path::new(folder).join(name))
-            .find_map(|path| Text::read(path.to_str()?, read).ok())
+pub fn from_folder(folder: Folder) -> Result<Option<Graph>> {
+    let files = tab_files(folder);
+    let find = |tab: &str| {
+        let file = files.iter().find(|name| tab_of(name) == Some(tab));
+        file.map(|name| Text::read(folder, &folder.join(name), Purpose::Shader)).transpose()
     };
-    let image = find(&["image".into(), "Image".into()])?;
-    let buffer = |(name, letter): (&&str, char)| {
-        let starts =
-            ["buffer-", "buffer_", "buffer", "Buffer", "Buffer ", "Buffer_", "buf", "Buf", "Buf "];
-        let stems = starts
-            .map(|start| [letter, letter.to_ascii_uppercase()].map(|it| format!("{start}{it}")));
-        Some(Pass::new(name, find(stems.as_flattened())?, PassKind::ShadertoyBuffer))
-    };
-    let mut passes = Vec::from_iter(BUFFERS.iter().zip('a'..).filter_map(buffer));
-    passes.push(Pass::new(IMAGE, image, PassKind::Picture));
-    let mut graph =
-        Graph { passes, common: find(&["common".into(), "Common".into()]), sound: None };
+    let Some(image) = find(IMAGE)? else { return Ok(None) };
+    let mut graph = Graph { common: find(COMMON)?, ..Graph::default() };
+    for name in BUFFERS {
+        graph.passes.extend(find(name)?.map(|it| Pass::new(name, it, PassKind::ShadertoyBuffer)));
+    }
+    graph.passes.push(Pass::new(IMAGE, image, PassKind::Picture));
     let wired = |(number, name): (usize, &&str)| {
         Some((format!("iChannel{number}"), graph.input_named(name, 0)?.into()))
     };
     let channels = Vec::from_iter(BUFFERS.iter().enumerate().filter_map(wired));
     graph.passes.iter_mut().for_each(|pass| pass.channels = channels.clone());
-    Some(graph)
-}
-
-/// Takes up each `#pragma iChannel0 buffer-a nearest repeat`. Shadertoy ignores those.
-pub fn wire_by_pragmas(graph: &mut Graph, read: ReadFile) -> Result<()> {
-    for index in 0..graph.passes.len() {
-        let text = graph.passes[index].text.clone();
-        for (at, line) in glsl::decode_text(&text.bytes).lines().enumerate() {
-            let mut words = line.split("//").next().unwrap_or_default().split_whitespace();
-            if let (
-                Some("#pragma"),
-                Some(sampler @ ("iChannel0" | "iChannel1" | "iChannel2" | "iChannel3")),
-            ) = (words.next(), words.next())
-            {
-                let channel = channel(graph, index, words, read);
-                let channel = channel
-                    .map_err(|why| Error::about(format!("{}:{}", text.name, at + 1), why))?;
-                let channels = &mut graph.passes[index].channels;
-                channels.retain(|(other, _)| other != sampler);
-                channels.push((sampler.into(), channel));
-            }
-        }
-    }
-    Ok(())
-}
-
-fn channel<'a>(
-    graph: &Graph,
-    pass: usize,
-    mut words: impl Iterator<Item = &'a str>,
-    read: ReadFile,
-) -> Result<Channel> {
-    let shown = words.next().unwrap_or_default();
-    let is_picture =
-        [".png", ".jpg", ".jpeg"].iter().any(|ending| shown.to_lowercase().ends_with(ending));
-    let mut channel = Channel::from(match graph.input_named(shown, pass) {
-        Some(input) => input,
-        None if is_picture && Path::new(shown).is_relative() => {
-            let path = Path::new(&graph.passes[pass].text.name).with_file_name(shown);
-            let file = Text::read(&path.to_string_lossy(), read)?;
-            Input::Pictures(vec![picture::decode_texels(&file.name, &file.bytes)?.into()])
-        }
-        None => {
-            let known = "a buffer that the folder has, a word such as `noise`, or a picture's relative path";
-            return Err(Error::Input(format!("a channel shows {known}, not {shown:?}")));
-        }
-    });
-    for word in words {
-        match (word.parse(), word.parse(), word) {
-            (Ok(filter), ..) => channel.filter = Some(filter),
-            (_, Ok(wrap), _) => channel.wrap = Some(wrap),
-            (.., "flip" | "no-flip") => channel.flips = Some(word == "flip"),
-            _ => {
-                let known = "nearest, linear, mipmap, clamp, repeat, flip and no-flip";
-                return Err(Error::Input(format!(
-                    "a channel's settings are {known}, not {word:?}"
-                )));
-            }
-        }
-    }
-    Ok(channel)
+    Ok(Some(graph))
 }

@@ -11,8 +11,8 @@ use std::path::Path;
 
 pub use self::output::Output;
 pub use self::report::ReportFile;
+use retro_gles::host::terminal::warn;
 use retro_gles::{Error, Result};
-use retro_gles_shader::ShaderFile;
 
 /// More than the largest picture that can be read takes as a PNG.
 const MAX_FILE_BYTES: u64 = 600 << 20;
@@ -49,32 +49,12 @@ fn unwritable(path: &Path, cause: io::Error) -> Error {
 }
 
 /// The shaders that a folder holds, in order of name: its shader files, and its folders of
-/// Shadertoy's tabs. `None` for a file, and for a folder that is itself one shader's tabs.
+/// Shadertoy's tabs. The user is told of all else in it. `None` for a file, and for a folder that is
+/// itself one shader's tabs.
 pub fn shaders_in(folder: &str) -> Result<Option<Vec<String>>> {
-    const ENDINGS: [&str; 7] = ["frag", "fs", "fsh", "glsl", "json", "lua", "txt"];
-    let is_tabs = |path: &Path| {
-        path.to_str().is_some_and(|it| ShaderFile::is_folder_of_tabs(it, &|name| read(name)))
-    };
-    if !Path::new(folder).is_dir() || is_tabs(folder.as_ref()) {
-        return Ok(None);
+    let listing = retro_gles_shader::shaders_in(folder, &|name| read(name))?;
+    for (path, why) in listing.iter().flat_map(|it| &it.others) {
+        warn(format_args!("passing over {path}: {why}"));
     }
-    let entries =
-        fs::read_dir(folder).and_then(|entries| entries.map(|it| Ok(it?.path())).collect());
-    let mut paths: Vec<std::path::PathBuf> =
-        entries.map_err(|cause| Error::about(folder, cause))?;
-    paths.retain(|path| {
-        let is_hidden =
-            path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
-        let has_ending =
-            |ending: &&str| path.extension().is_some_and(|it| it.eq_ignore_ascii_case(ending));
-        !is_hidden && if path.is_file() { ENDINGS.iter().any(has_ending) } else { is_tabs(path) }
-    });
-    paths.sort();
-    if paths.is_empty() {
-        return Err(Error::about(
-            folder,
-            format!("it holds no shader: no file ends in .{}", ENDINGS.join(", .")),
-        ));
-    }
-    Ok(Some(paths.iter().map(|path| path.to_string_lossy().into()).collect()))
+    Ok(listing.map(|it| it.shaders))
 }

@@ -12,17 +12,17 @@ use crate::support::{Sandbox, finish, gpu};
 const FLOATS: &str = "OES_texture_float";
 const HALVES: &str = "OES_texture_half_float";
 
-fn input(channel: u8, kind: &str, id: u32) -> Value {
+pub fn input(channel: u8, kind: &str, id: u32) -> Value {
     json!({ "channel": channel, "ctype": kind, "id": id, "src": "/media/a/0123.png",
         "sampler": { "filter": "linear", "wrap": "clamp", "vflip": "true", "srgb": "false" } })
 }
 
-fn tab(name: &str, id: u32, code: &str, inputs: &[Value]) -> Value {
+pub fn tab(name: &str, id: u32, code: &str, inputs: &[Value]) -> Value {
     let kind = name.split(' ').next().unwrap().to_lowercase();
     json!({ "name": name, "type": kind, "code": code, "inputs": inputs, "outputs": [{ "id": id }] })
 }
 
-fn export(tabs: &[Value]) -> String {
+pub fn export(tabs: &[Value]) -> String {
     json!({ "Shader": { "ver": "0.1", "renderpass": tabs } }).to_string()
 }
 
@@ -199,8 +199,8 @@ fn the_keyboard_texture_has_held_pressed_and_toggled_keys() {
     let text = toy(&format!("{}, {}, {}, 1", key(0), key(1), key(2)));
     let request = Request { size: Some(Size::new(1, 1)), ..Request::new("a.glsl") }
         .with("iChannel0", "keyboard");
-    let mut player =
-        Player::new(&gpu(), &request.check_with(&|_| Ok(text.clone().into())).unwrap()).unwrap();
+    let settings = retro_gles_shader::settings(&request, &|_| Ok(text.clone().into())).unwrap();
+    let mut player = Player::new(&gpu(), &settings).unwrap();
     for (event, expected) in [
         (Some(true), WHITE),
         (Some(true), [255, 0, 255]),

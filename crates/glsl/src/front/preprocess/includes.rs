@@ -5,8 +5,10 @@ use std::path::Path;
 use super::token::tokenize;
 use crate::source::{Span, decode};
 
-/// A shader from a stranger should not be able to have any file read, and quoted in an error.
-const ENDINGS: [&str; 9] = ["glsl", "frag", "vert", "fs", "vs", "fsh", "vsh", "h", "inc"];
+/// A file with one of these is a shader.
+pub const SHADER_ENDINGS: [&str; 7] = ["glsl", "frag", "vert", "fs", "vs", "fsh", "vsh"];
+/// Shaders include these too, but so do programs in other languages.
+pub const HEADER_ENDINGS: [&str; 2] = ["h", "inc"];
 
 /// A file that some `#include` names, or why it could not be read.
 #[derive(Clone, Debug, PartialEq)]
@@ -28,12 +30,13 @@ pub fn included_paths(name: &str, bytes: &[u8]) -> Vec<String> {
 pub fn path_of(from: &str, written: &str) -> Result<String, String> {
     let relative = written.strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
     let relative = Path::new(relative.ok_or("`#include` takes a file's name in quotes")?);
+    let endings = [&SHADER_ENDINGS[..], &HEADER_ENDINGS].concat();
     let is_shader =
-        relative.extension().is_some_and(|it| ENDINGS.iter().any(|ending| it == *ending));
+        relative.extension().is_some_and(|it| endings.iter().any(|ending| it == *ending));
     if relative.has_root() || !is_shader {
         return Err(format!(
             "`#include` takes a relative path that ends in .{}",
-            ENDINGS.join(", .")
+            endings.join(", .")
         ));
     }
     // Each file gets one spelling, so that it is included once.

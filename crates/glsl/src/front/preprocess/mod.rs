@@ -7,7 +7,7 @@ mod token;
 
 use std::collections::HashSet;
 
-pub use includes::{Included, included_paths};
+pub use includes::{HEADER_ENDINGS, Included, SHADER_ENDINGS, included_paths};
 use smol_str::SmolStr;
 
 use macros::Macros;
@@ -32,6 +32,7 @@ pub struct Preprocessor<'a> {
     macros: Macros,
     output: Vec<Token>,
     mentioned: HashSet<SmolStr>,
+    pragmas: Vec<Vec<Token>>,
     version: usize,
     /// What a user's text may still include: each file only once, as in glslViewer.
     includes: &'a [Included],
@@ -44,6 +45,8 @@ pub struct Preprocessed {
     pub tokens: Vec<Token>,
     /// Every name in the files, also in directives and in branches that are not taken.
     pub mentioned: HashSet<SmolStr>,
+    /// What follows each `#pragma` in a branch that is taken. None is empty.
+    pub pragmas: Vec<Vec<Token>>,
 }
 
 impl<'a> Preprocessor<'a> {
@@ -53,6 +56,7 @@ impl<'a> Preprocessor<'a> {
             macros: Macros::default(),
             output: Vec::new(),
             mentioned: HashSet::new(),
+            pragmas: Vec::new(),
             version: 100,
             includes: &[],
             included: HashSet::new(),
@@ -88,7 +92,7 @@ impl<'a> Preprocessor<'a> {
     ) -> Fallible<Preprocessed> {
         self.includes = includes;
         texts.iter().try_for_each(|&(text, start)| self.file(text, start, 0))?;
-        Ok(Preprocessed { tokens: self.output, mentioned: self.mentioned })
+        Ok(Preprocessed { tokens: self.output, mentioned: self.mentioned, pragmas: self.pragmas })
     }
 
     /// One of `files`, or of the compiler's own.
@@ -105,7 +109,7 @@ impl<'a> Preprocessor<'a> {
         self.file(&lines, start, 0)?;
         self.mentioned.clear();
         self.include(path, start, 0)?;
-        Ok(Preprocessed { tokens: self.output, mentioned: self.mentioned })
+        Ok(Preprocessed { tokens: self.output, mentioned: self.mentioned, pragmas: self.pragmas })
     }
 
     fn include(&mut self, path: &str, from: Span, depth: usize) -> Fallible<()> {
@@ -243,6 +247,7 @@ impl<'a> Preprocessor<'a> {
             "pragma" if arguments.len() == 2 && arguments[0].is("include") => {
                 self.directive(&arguments[0], &arguments[1..], depth)?
             }
+            "pragma" if !arguments.is_empty() => self.pragmas.push(arguments.to_vec()),
             "version" => {
                 let version = arguments.first().and_then(|number| number.text.parse().ok());
                 self.set_version(
