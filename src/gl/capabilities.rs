@@ -216,7 +216,8 @@ impl Gpu {
 }
 
 impl Identity {
-    pub(crate) fn new(renderer: String, vendor: String, version: String) -> Self {
+    /// From what a driver says of itself.
+    pub fn new(renderer: String, vendor: String, version: String) -> Self {
         let software =
             ["llvmpipe", "softpipe", "swiftshader", "swrast", "software", "basic render"];
         Self { software: mentions(&renderer, &software), renderer, vendor, version }
