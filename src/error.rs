@@ -10,6 +10,17 @@ pub enum Error {
     /// A bad argument, setting or file.
     #[error("{0}")]
     Input(String),
+    /// The same, with the name of the file or the value that is bad.
+    #[error("{subject}: {cause}")]
+    About {
+        /// What is bad.
+        subject: String,
+        /// What is wrong with it.
+        cause: String,
+    },
+    /// A mistake in a shader, with its place.
+    #[error(transparent)]
+    Shader(#[from] glsl::Error),
     /// A size that this GPU cannot hold.
     #[error("{0}")]
     PastLimit(String),
@@ -31,20 +42,14 @@ impl Error {
     /// The program's exit status: 2 for bad input, 3 for the GPU.
     pub fn exit_status(&self) -> u8 {
         match self {
-            Self::Input(_) | Self::PastLimit(_) => 2,
+            Self::Input(_) | Self::About { .. } | Self::Shader(_) | Self::PastLimit(_) => 2,
             Self::Unsupported(_) | Self::Driver(_) | Self::ContextLost => 3,
         }
     }
 
     /// Bad input, as `what: cause`.
     pub fn about(what: impl std::fmt::Display, cause: impl std::fmt::Display) -> Self {
-        Self::Input(format!("{what}: {cause}"))
-    }
-}
-
-impl From<glsl::Error> for Error {
-    fn from(error: glsl::Error) -> Self {
-        Self::Input(error.to_string())
+        Self::About { subject: what.to_string(), cause: cause.to_string() }
     }
 }
 

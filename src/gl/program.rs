@@ -186,10 +186,11 @@ impl Program {
     pub fn new(gpu: &Gpu, compiler: &Compiler, descriptor: &ProgramDescriptor) -> Result<Self> {
         let ProgramDescriptor { vertex, fragment, defines, constants, uniforms, .. } = descriptor;
         let names = Vec::from_iter(uniforms.iter().copied().chain(constants.iter().map(|it| it.0)));
+        let is_edited = !compiler.edits.is_empty();
         let pair = glsl::embedded_pair(
             [vertex.name, fragment.name],
             &|name| compiler.text_of(name, &[*vertex, *fragment]),
-            !compiler.edits.is_empty(),
+            is_edited,
             defines,
             &names,
             &compiler.options(gpu),
@@ -198,7 +199,8 @@ impl Program {
             Vec::from_iter(names.iter().map(|&name| name.to_owned()).zip(pair.uniform_types));
         let declared_constants = declared.split_off(uniforms.len());
         check_types(fragment.name, &declared_constants, constants.iter().map(|it| &it.1))?;
-        let mut program = Self::link(gpu, descriptor, &pair.vertex, &pair.fragment)?;
+        let mut program =
+            Self::link_as(gpu, descriptor, [&pair.vertex, &pair.fragment], is_edited)?;
         program.declared = declared;
         Ok(program)
     }
@@ -210,8 +212,18 @@ impl Program {
         vertex: &Shader,
         fragment: &Shader,
     ) -> Result<Self> {
+        Self::link_as(gpu, descriptor, [vertex, fragment], false)
+    }
+
+    /// With `is_edited`, a place that the driver refuses is the reader's mistake, and not the GPU's.
+    fn link_as(
+        gpu: &Gpu,
+        descriptor: &ProgramDescriptor,
+        [vertex, fragment]: [&Shader; 2],
+        is_edited: bool,
+    ) -> Result<Self> {
         gpu.record(descriptor.fragment.name, vertex, fragment);
-        let program = Self::link_untried(gpu, descriptor, vertex, fragment)?;
+        let program = Self::link_untried(gpu, descriptor, [vertex, fragment], is_edited)?;
         program.trial.set(Some(Box::new(Trial::new(gpu, descriptor, vertex, fragment)?)));
         Ok(program)
     }
@@ -219,8 +231,8 @@ impl Program {
     pub(super) fn link_untried(
         gpu: &Gpu,
         descriptor: &ProgramDescriptor,
-        vertex: &Shader,
-        fragment: &Shader,
+        [vertex, fragment]: [&Shader; 2],
+        is_edited: bool,
     ) -> Result<Self> {
         let (gl, refusal) = (gpu.driver.gl(), |cause| gpu.driver.refusal(cause));
         gpu.remark(format_args!("program {}", descriptor.fragment.name));
@@ -236,8 +248,8 @@ impl Program {
             blend: descriptor.blend,
             trial: Cell::new(None),
         };
-        program.attach(glow::VERTEX_SHADER, descriptor.vertex.name, vertex)?;
-        program.attach(glow::FRAGMENT_SHADER, descriptor.fragment.name, fragment)?;
+        program.attach(glow::VERTEX_SHADER, descriptor.vertex.name, vertex, is_edited)?;
+        program.attach(glow::FRAGMENT_SHADER, descriptor.fragment.name, fragment, is_edited)?;
         unsafe {
             for (index, attribute) in (0..).zip(descriptor.attributes) {
                 gl.bind_attrib_location(name, index, attribute);
@@ -265,7 +277,7 @@ impl Program {
         self.trial.take();
     }
 
-    fn attach(&self, stage: u32, file: &str, source: &Shader) -> Result<()> {
+    fn attach(&self, stage: u32, file: &str, source: &Shader, is_edited: bool) -> Result<()> {
         let gl = self.gpu.driver.gl();
         unsafe {
             let shader = gl.create_shader(stage).map_err(|cause| self.gpu.driver.refusal(cause))?;
@@ -276,7 +288,14 @@ impl Program {
                 (!gl.get_shader_compile_status(shader)).then(|| gl.get_shader_info_log(shader));
             // It lives on for as long as the program does.
             gl.delete_shader(shader);
-            log.map_or(Ok(()), |log| Err(self.rejected("compile", file, &source.explain(&log))))
+            let Some(log) = log else { return Ok(()) };
+            let error = self.rejected("compile", file, &source.explain(&log));
+            Err(match (error, source.first_place(&log).filter(|_| is_edited)) {
+                (Error::Unsupported(message), Some(location)) => {
+                    glsl::Error { location, message }.into()
+                }
+                (error, _) => error,
+            })
         }
     }
 

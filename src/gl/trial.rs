@@ -34,7 +34,7 @@ impl Trial {
         let options = glsl::Options { emulate: None, ..Compiler::DECLARED.options(gpu) };
         let files = |name: &str| embedded_text(name).map(String::from);
         let plain = glsl::embedded("common/witness.frag", &files, &[], &options)?;
-        let witness = Program::link_untried(gpu, descriptor, vertex, &plain)?;
+        let witness = Program::link_untried(gpu, descriptor, [vertex, &plain], false)?;
         Ok(Self { tools: Some((Target::holding(gpu, &untouched())?, witness)) })
     }
 

@@ -1,7 +1,7 @@
 //! What the gallery teaches with: lessons, listings, edits, the wipe and the speed.
 
 use retro_gles::playback::{Command, Options};
-use retro_gles::{PointerEvent, Request, compare, demos};
+use retro_gles::{Error, PointerEvent, Request, compare, demos};
 
 use crate::playback::playing;
 
@@ -54,8 +54,12 @@ fn an_edit_is_played_and_a_slip_names_its_line_and_changes_nothing() {
         format!("precision mediump float;\nvoid main() {{\ngl_FragColor = vec4({colour}); }}")
     };
     playback.execute(edit(Some(&painting("0, 1, 0, 1")))).unwrap();
-    let error = playback.execute(edit(Some(&painting("slip")))).unwrap_err().to_string();
-    assert!(error.contains(&format!("{file}:3")), "{error}");
+    // The compiler finds the first slip, and only the driver the second.
+    for slip in ["slip", "mat3(mat2(1.), vec4(1.), 1.)[0], 1"] {
+        let error = playback.execute(edit(Some(&painting(slip)))).unwrap_err();
+        let Error::Shader(mistake) = error else { panic!("{error}") };
+        assert_eq!((&*mistake.location.file, mistake.location.line), (file, 3), "{mistake}");
+    }
     assert!(playback.player().picture().unwrap().pixels().all(|pixel| pixel.0 == [0, 255, 0]));
     playback.execute(edit(None)).unwrap();
     let tolerance = compare::Tolerance::of(playback.settings());

@@ -3,14 +3,14 @@
 use std::fmt;
 
 use include_dir::{Dir, include_dir};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::limits;
 
 static EMBEDDED: Dir = include_dir!("$CARGO_MANIFEST_DIR/glsl");
 
 /// A place in a file. Lines and columns count from 1, and columns count characters.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Location {
     pub file: String,
     pub line: usize,
@@ -24,7 +24,7 @@ impl fmt::Display for Location {
 }
 
 /// A shader that cannot be prepared.
-#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, thiserror::Error)]
 #[error("{location}: {message}")]
 pub struct Error {
     pub location: Location,

@@ -277,10 +277,14 @@ impl Checked {
 
     fn unreadable(file: String, error: &Error) -> Self {
         let start = Location { file: file.clone(), line: 1, column: 1 };
-        let message = error.to_string().replacen(&format!("{file}: "), "", 1);
+        let (place, message) = match error {
+            Error::Shader(error) => (error.location.clone(), error.message.clone()),
+            Error::About { subject, cause } if *subject == file => (start, cause.clone()),
+            other => (start, other.to_string()),
+        };
         let report = Report {
             dialect: None,
-            findings: vec![Finding::new(Problem::Invalid, start, message)],
+            findings: vec![Finding::new(Problem::Invalid, place, message)],
         };
         Self::new(file, 1, report)
     }

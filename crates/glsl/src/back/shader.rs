@@ -33,18 +33,25 @@ impl Shader {
     /// A driver's log, with its line numbers turned into files, lines and columns.
     pub fn explain(&self, log: &str) -> String {
         let explain_line = |line: &str| {
-            let (level, rest) = line.split_at(
-                ["ERROR: ", "WARNING: "]
-                    .iter()
-                    .find(|level| line.starts_with(**level))
-                    .map_or(0, |level| level.len()),
-            );
-            let (line, column, message) = position(rest)?;
-            Some(format!("{}: {}{message}", self.origin(line, column)?, level.to_lowercase()))
+            let (place, level, message) = self.entry(line)?;
+            Some(format!("{place}: {}{message}", level.to_lowercase()))
         };
         log.lines()
             .map(|line| explain_line(line).unwrap_or_else(|| line.to_owned()) + "\n")
             .collect()
+    }
+
+    /// The first place in a driver's log.
+    pub fn first_place(&self, log: &str) -> Option<Location> {
+        log.lines().find_map(|line| self.entry(line)).map(|(place, ..)| place)
+    }
+
+    /// The place, the level and the message in one line of a driver's log.
+    fn entry<'a>(&self, line: &'a str) -> Option<(Location, &'a str, &'a str)> {
+        let level = ["ERROR: ", "WARNING: "].into_iter().find(|level| line.starts_with(level));
+        let level = level.unwrap_or_default();
+        let (line, column, message) = position(&line[level.len()..])?;
+        Some((self.origin(line, column)?, level, message))
     }
 }
 
