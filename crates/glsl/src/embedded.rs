@@ -124,7 +124,7 @@ fn prepared_by(
         let mentioned = read(module)?;
         lower(module, options)?;
         prepare::round(module, options, None)?;
-        prepare::finish(module, options, colour).map(|()| mentioned)
+        prepare::make_writable(module, options, colour).map(|()| mentioned)
     })?;
     Ok(Prepared { module, mentioned })
 }

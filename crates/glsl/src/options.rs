@@ -84,6 +84,12 @@ impl Default for Options {
 }
 
 impl Options {
+    /// The macros that tell a shader what the device has. Nothing else here changes how it is read.
+    pub fn macros(&self) -> impl Iterator<Item = String> {
+        let highp = self.offers_highp().then(|| "GL_FRAGMENT_PRECISION_HIGH".into());
+        highp.into_iter().chain(self.extensions.iter().map(|extension| extension.to_string()))
+    }
+
     /// Whether the shader is told that fragments have highp.
     pub(crate) fn offers_highp(&self) -> bool {
         self.emulate.map_or(self.has_highp, Profile::has_highp)

@@ -5,7 +5,7 @@ use crate::front::Analyser;
 use crate::front::preprocess::Preprocessor;
 use crate::lower::{self, Colour};
 use crate::options::Options;
-use crate::prepare::{self, located};
+use crate::prepare::{self, Finish, located};
 use crate::source::{Error, decode};
 use crate::tree::{Module, Origin, Stage};
 
@@ -37,12 +37,8 @@ pub fn read(name: &str, text: &str, stage: Stage, options: &Options) -> Result<M
 /// `uniform sampler2D rg_texels_of_image`, for the same texels unfiltered.
 pub fn write(module: &Module, options: &Options) -> Result<Shader, Error> {
     let mut module = module.clone();
-    located(&mut module, |module| {
-        prepare::set_precisions(module, options);
-        lower::users_shader(module, options, &[], &[])?;
-        lower::control_and_arrays(module, options)?;
-        prepare::round(module, options, None)?;
-        prepare::finish(module, options, Colour::Wide)
-    })?;
+    prepare::lower(&mut module, options, &[], &[])?;
+    let how = Finish { colour: Colour::Wide, emulating_only: None, guards_loops: false };
+    prepare::finish(&mut module, options, how)?;
     Ok(emit(module, false))
 }

@@ -1,13 +1,15 @@
 //! What a shader's author should be told: the compiler's findings, and the inputs that get nothing.
 
-use glsl::{Location, Problem};
+use std::sync::Arc;
+
+use glsl::{Location, Options, Problem};
 use retro_gles::settings::Values;
 
 use super::channels::bindings;
 use super::graph::Input;
 use super::{ShaderFile, parameters};
 use crate::check::{Finding, Report};
-use crate::dialects::UserProgram;
+use crate::dialects::{Conditions, Stages, UserProgram};
 
 impl ShaderFile {
     /// What a minimal device would make of each pass. `is_set` says whether the user gave a
@@ -18,8 +20,13 @@ impl ShaderFile {
             Vec::from_iter(reports.iter_mut().flat_map(|it| std::mem::take(&mut it.findings)));
         let mut dialect =
             reports[0].dialect.filter(|_| reports.iter().all(|it| it.dialect.is_some()));
-        match dialect.map(|_| self.programs()) {
-            Some(Ok(programs)) => findings.extend(self.input_findings(&programs, values, is_set)),
+        // Some errors show only as it is lowered.
+        let written = |passes: Vec<Arc<Stages>>| {
+            let write = |it: &Arc<Stages>| it.write(&Conditions::default(), &Options::default());
+            passes.iter().try_for_each(|it| write(it).map(drop)).map(|()| passes)
+        };
+        match dialect.map(|_| self.read_all().and_then(written)) {
+            Some(Ok(passes)) => findings.extend(self.input_findings(&passes, values, is_set)),
             Some(Err(error)) => {
                 findings.push(Finding::new(Problem::Invalid, error.location, error.message));
                 dialect = None;
@@ -36,17 +43,15 @@ impl ShaderFile {
         values: &Values,
         is_set: &dyn Fn(&str) -> bool,
     ) -> Vec<String> {
-        let programs = self.programs().unwrap_or_default();
-        let mut findings = self.input_findings(&programs, values, is_set);
+        let passes = self.read_all().unwrap_or_default();
+        let mut findings = self.input_findings(&passes, values, is_set);
         findings.retain(|finding| finding.kind != Problem::UnsupportedInput);
         findings.extend(self.omissions());
-        for (location, message) in
-            programs.into_iter().flat_map(|program| program.unmatched_varyings)
-        {
+        for (location, message) in passes.iter().flat_map(|it| it.unmatched_varyings()) {
             findings.push(Finding::new(
                 Problem::UnmatchedVarying,
                 location,
-                message + ", so it is zero",
+                format!("{message}, so it is zero"),
             ));
         }
         let unfilled = self.placeholders.iter().filter(|(name, _)| !is_set(name));
@@ -74,7 +79,7 @@ impl ShaderFile {
 
     fn input_findings(
         &self,
-        programs: &[UserProgram],
+        passes: &[Arc<Stages>],
         values: &Values,
         is_set: &dyn Fn(&str) -> bool,
     ) -> Vec<Finding> {
@@ -82,19 +87,19 @@ impl ShaderFile {
         let mut say = |kind, place: &Location, message| {
             findings.push(Finding::new(kind, place.clone(), message))
         };
-        for (pass, program) in programs.iter().enumerate() {
-            let numeric = program
+        for (pass, stages) in passes.iter().enumerate() {
+            let numeric = stages
                 .uniforms
                 .iter()
                 .filter(|it| it.role.is_none() && it.initial.is_none() && !it.ty.is_sampler());
-            let attributes = program.attributes.iter().filter(|it| it.role.is_none());
+            let attributes = stages.attributes.iter().filter(|it| it.role.is_none());
             let unknown = numeric
                 .map(|it| (&it.name, &it.location))
                 .chain(attributes.map(|it| (&it.name, &it.location)));
             for (name, place) in unknown.filter(|(name, _)| !is_set(name)) {
                 say(Problem::Unfed, place, format!("nothing sets `{name}`, so it is zero"));
             }
-            for binding in bindings(&self.graph, pass, program, values) {
+            for binding in bindings(&self.graph, pass, stages, values) {
                 let name =
                     parameters::for_sampler(&self.graph, pass, &binding.uniform).contents.name;
                 let place = &binding.uniform.location;

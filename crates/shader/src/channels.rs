@@ -7,7 +7,7 @@ use retro_gles::settings::{Value, Values};
 use super::graph::{BUFFERS, Channel, Graph, Input};
 use super::parameters::{self, SamplerParameters};
 use super::patterns::{Pattern, wants_flipped_noise};
-use crate::dialects::{Role, SamplerContents, Uniform, UserProgram};
+use crate::dialects::{Role, SamplerContents, Stages, Uniform};
 
 /// A sampler, with nothing left to decide.
 #[derive(Clone)]
@@ -23,13 +23,8 @@ pub struct Binding {
 }
 
 /// For each sampler that the author of pass number `index` knows of.
-pub fn bindings(
-    graph: &Graph,
-    index: usize,
-    program: &UserProgram,
-    values: &Values,
-) -> Vec<Binding> {
-    let (pass, conventions) = (&graph.passes[index], program.dialect.conventions());
+pub fn bindings(graph: &Graph, index: usize, stages: &Stages, values: &Values) -> Vec<Binding> {
+    let (pass, conventions) = (&graph.passes[index], stages.dialect.conventions());
     let bind = |uniform: Uniform| {
         let SamplerParameters { contents, filter, wrap, flip } =
             parameters::for_sampler(graph, index, &uniform);
@@ -80,7 +75,7 @@ pub fn bindings(
             missing: channel.missing,
         }
     };
-    parameters::uniforms(program).into_iter().filter(|it| it.ty.is_sampler()).map(bind).collect()
+    parameters::uniforms(stages).into_iter().filter(|it| it.ty.is_sampler()).map(bind).collect()
 }
 
 impl Binding {

@@ -16,7 +16,7 @@ use super::graph::{self, Graph, PassKind, Text};
 use super::{ShaderRequest, parameters};
 use crate::check::Finding;
 use crate::demo::Shader;
-use crate::dialects::{Dialect, Outline, Role, UserProgram, UserSource};
+use crate::dialects::{Conditions, Dialect, Outline, Readings, Role, Stages, UserSource};
 
 const DEFAULT_SIZE: Size = Size::new(1024, 768);
 const MOST_UNIFORMS: usize = 1024;
@@ -42,13 +42,15 @@ pub struct ShaderFile {
     /// Each `${name}`, once a scene has been made, with its value.
     pub(super) placeholders: Vec<(String, f32)>,
     pub(super) scrutiny: Scrutiny,
+    /// For each pass. Its clones share them.
+    pub(super) readings: Arc<[Readings]>,
 }
 
 /// How `check` has a shader drawn.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Scrutiny {
     /// The one declaration that is emulated, and its pass, if not all are.
-    pub lowering_only: Option<(usize, Declaration)>,
+    pub emulating_only: Option<(usize, Declaration)>,
     /// Whether the shader is told that the GPU is a small one, whatever it is.
     pub stands_for_a_board: bool,
     /// Whether loops that may not end are ended, and their pixels marked.
@@ -83,6 +85,7 @@ impl ShaderFile {
             files: Vec::new(),
             placeholders: Vec::new(),
             scrutiny: Scrutiny::default(),
+            readings: Arc::default(),
         };
         let mut all = Vec::new();
         let folder = Folder::around(request.name, read);
@@ -114,7 +117,12 @@ impl ShaderFile {
             }
         }
         let files = files.take();
-        Ok(all.into_iter().map(|shader| Self { files: files.clone(), ..shader }).collect())
+        let finish = |shader: Self| Self {
+            files: files.clone(),
+            readings: shader.graph.passes.iter().map(|_| Readings::default()).collect(),
+            ..shader
+        };
+        Ok(all.into_iter().map(finish).collect())
     }
 
     /// With the files that it includes, and the passes that its macros make.
@@ -157,7 +165,7 @@ impl ShaderFile {
     }
 
     /// What [`glsl`] takes for each pass, in the order of drawing.
-    pub fn sources(&self) -> impl Iterator<Item = UserSource<'_>> {
+    pub(crate) fn sources(&self) -> impl Iterator<Item = UserSource<'_>> {
         (0..self.graph.passes.len()).map(|pass| self.source_of(pass))
     }
 
@@ -167,11 +175,8 @@ impl ShaderFile {
     }
 
     pub(super) fn source_of(&self, index: usize) -> UserSource<'_> {
-        let (pass, lowering_only) =
-            (&self.graph.passes[index], self.scrutiny.lowering_only.as_ref());
+        let pass = &self.graph.passes[index];
         UserSource {
-            lowering_only: lowering_only.filter(|it| it.0 == index).map(|it| &it.1),
-            guards_loops: self.scrutiny.guards_loops,
             dialect: self.known_dialect,
             vertex: self.vertex.as_ref().map(Text::named),
             common: self.graph.common.as_ref().map(Text::named),
@@ -184,9 +189,24 @@ impl ShaderFile {
         }
     }
 
-    /// Each pass, for a device that lacks nothing.
-    pub(super) fn programs(&self) -> Result<Vec<UserProgram>, glsl::Error> {
-        self.sources().map(|source| crate::dialects::user(&source, &Options::default())).collect()
+    /// A pass as a device with these options reads it.
+    pub(super) fn read(&self, pass: usize, options: &Options) -> Result<Arc<Stages>, glsl::Error> {
+        self.readings[pass].get(&self.source_of(pass), options)
+    }
+
+    /// Each pass, as a device that lacks nothing reads it.
+    pub(super) fn read_all(&self) -> Result<Vec<Arc<Stages>>, glsl::Error> {
+        (0..self.graph.passes.len()).map(|pass| self.read(pass, &Options::default())).collect()
+    }
+
+    /// What `check` asks of a pass, if anything.
+    pub(super) fn conditions(&self, pass: usize) -> Conditions<'_> {
+        let only = self.scrutiny.emulating_only.as_ref().filter(|it| it.0 == pass);
+        Conditions {
+            emulating_only: only.map(|it| &it.1),
+            guards_loops: self.scrutiny.guards_loops,
+            ..Conditions::default()
+        }
     }
 
     /// With these values for its placeholders.
@@ -212,23 +232,23 @@ impl ShaderFile {
     /// A scene whose parameters are the shader's uniforms. Fails if the shader cannot be read.
     pub fn scene(&self) -> Result<Scene> {
         // A tab that was not recognised may be why the others fail.
-        let programs = self.programs().map_err(|mut error| {
+        let passes = self.read_all().map_err(|mut error| {
             for Finding { location, message, .. } in self.omissions() {
                 error.message += &format!("\n{}: {message}", location.file);
             }
             error
         })?;
-        let uniforms = || programs.iter().flat_map(|program| &program.uniforms);
+        let uniforms = || passes.iter().flat_map(|pass| &pass.uniforms);
         let count = |it: &crate::dialects::Uniform| {
             it.array_length.filter(|_| it.ty.is_sampler()).unwrap_or(1)
         };
-        if programs.iter().any(|it| it.uniforms.iter().map(count).sum::<usize>() > MOST_UNIFORMS) {
+        if passes.iter().any(|it| it.uniforms.iter().map(count).sum::<usize>() > MOST_UNIFORMS) {
             let why = format!("it has more than {MOST_UNIFORMS} uniforms, samplers and fields");
             return Err(Error::about(&self.name, why));
         }
-        let about = format!("A shader in the {} dialect", programs[0].dialect);
+        let about = format!("A shader in the {} dialect", passes[0].dialect);
         let mut placeholders = Vec::from_iter(
-            programs.iter().flat_map(|it| &it.placeholders).map(|name| (name.clone(), UNFILLED)),
+            passes.iter().flat_map(|it| &it.placeholders).map(|name| (name.clone(), UNFILLED)),
         );
         placeholders.sort_by(|one, other| one.0.cmp(&other.0));
         placeholders.dedup();
@@ -253,7 +273,7 @@ impl ShaderFile {
                 )
         });
         (scene.name, scene.animated) = (self.number().to_string(), animated);
-        (scene.parameters, scene.source) = (parameters::of(&self.graph, &programs), Some(source));
+        (scene.parameters, scene.source) = (parameters::of(&self.graph, &passes), Some(source));
         Ok(scene)
     }
 }

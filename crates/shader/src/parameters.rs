@@ -1,13 +1,14 @@
 //! A shader's uniforms and attributes, as parameters.
 
 use std::collections::HashSet;
+use std::sync::Arc;
 
 use glsl::{Element, Scalar, UNFILLED};
 use retro_gles::settings::{Change, FileKind, Kind, Numbers, Parameter, Value};
 use strum::{EnumString, VariantNames};
 
 use super::graph::{BUFFERS, Graph, PassKind};
-use crate::dialects::{Attribute, Role, Uniform, UserProgram};
+use crate::dialects::{Attribute, Role, Stages, Uniform};
 
 /// What the file or its host says.
 const AUTO: &str = "auto";
@@ -57,14 +58,14 @@ pub struct SamplerParameters {
     pub flip: Parameter,
 }
 
-/// For one program a pass. Placeholders and the shader's own uniforms come first, then those that
+/// Placeholders and the shader's own uniforms come first, then those that
 /// the host sets, then how pictures are sampled.
-pub fn of(graph: &Graph, programs: &[UserProgram]) -> Vec<Parameter> {
+pub fn of(graph: &Graph, passes: &[Arc<Stages>]) -> Vec<Parameter> {
     let (mut own, mut hosts, mut details) = (Vec::new(), Vec::new(), Vec::new());
     let is_users = |(pass, _): &(usize, _)| graph.passes[*pass].kind != PassKind::Supplied;
-    for (pass, program) in programs.iter().enumerate().rev().filter(is_users) {
-        own.extend(program.placeholders.iter().map(|name| for_placeholder(name)));
-        let mut uniforms = uniforms(program);
+    for (pass, stages) in passes.iter().enumerate().rev().filter(is_users) {
+        own.extend(stages.placeholders.iter().map(|name| for_placeholder(name)));
+        let mut uniforms = uniforms(stages);
         uniforms.sort_by_key(|uniform| !uniform.ty.is_sampler());
         for uniform in &uniforms {
             let list = if uniform.role.is_some() { &mut hosts } else { &mut own };
@@ -81,7 +82,7 @@ pub fn of(graph: &Graph, programs: &[UserProgram]) -> Vec<Parameter> {
             uniforms.iter().any(|uniform| uniform.ty == Element::Sampler2D).then_some(START),
         );
         hosts.extend(
-            program
+            stages
                 .attributes
                 .iter()
                 .filter(|it| is_fed(it) && it.role.is_none())
@@ -89,15 +90,15 @@ pub fn of(graph: &Graph, programs: &[UserProgram]) -> Vec<Parameter> {
         );
     }
     let has_floats =
-        programs.len() > 1 || programs[0].dialect.conventions().keeps_floats && !details.is_empty();
+        passes.len() > 1 || passes[0].dialect.conventions().keeps_floats && !details.is_empty();
     details.extend(has_floats.then_some(BUFFER_FORMAT));
     let (mut all, mut seen) = ([own, hosts, details].concat(), HashSet::new());
     all.retain(|parameter| seen.insert(parameter.name.clone()));
     all
 }
 
-/// The uniforms that the program's author knows of, with each sampler of an array on its own.
-pub fn uniforms(program: &UserProgram) -> Vec<Uniform> {
+/// The uniforms that the shader's author knows of, with each sampler of an array on its own.
+pub fn uniforms(stages: &Stages) -> Vec<Uniform> {
     let apart = |uniform: &Uniform| match uniform.array_length {
         Some(length) if uniform.ty.is_sampler() => (0..length)
             .map(|index| Uniform {
@@ -109,7 +110,7 @@ pub fn uniforms(program: &UserProgram) -> Vec<Uniform> {
             .collect(),
         _ => vec![uniform.clone()],
     };
-    program
+    stages
         .uniforms
         .iter()
         .filter(|it| !it.role.as_ref().is_some_and(Role::is_added))

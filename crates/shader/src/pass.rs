@@ -1,8 +1,9 @@
 //! One pass, compiled for this GPU and ready to draw.
 
 use std::ops::Range;
+use std::sync::Arc;
 
-use glsl::{Options, Precision, Repair, Sampler};
+use glsl::{Options, Precision, Repair};
 use retro_gles::demos::{Frame, Path, Setup};
 use retro_gles::gl::{
     self, Blend, Compiler, Draw, Format, Gpu, LoadOp, Mesh, Program, ProgramDescriptor, Surface,
@@ -15,7 +16,7 @@ use super::graph::{Input, PassKind};
 use super::parameters::{self, Corners};
 use super::textures::{self, Live, Plan, Slot};
 use super::{Scrutiny, ShaderFile, advice};
-use crate::dialects::{Attribute, AttributeRole, UserProgram, UserSource};
+use crate::dialects::{Attribute, AttributeRole, Conditions, Dialect, Stages, UserProgram};
 
 /// A texture fetch takes about as long as this many scalar operations.
 const OPERATIONS_PER_FETCH: f64 = 16.0;
@@ -34,26 +35,31 @@ pub struct Pass {
 /// A pass whose samplers are known, and whose program is still to be made.
 pub struct Draft {
     index: usize,
-    /// Compiled for plain samplers, and a target of bytes.
-    plain: UserProgram,
+    stages: Arc<Stages>,
+    options: Options,
     pub bindings: Vec<Binding>,
 }
 
 impl Draft {
     pub fn new(gpu: &Gpu, setup: &Setup, file: &ShaderFile, index: usize) -> Result<Self> {
-        let plain =
-            compile(file, &file.source_of(index), &options(gpu, &setup.compiler, &file.scrutiny))?;
-        let bindings = channels::bindings(&file.graph, index, &plain, &setup.values);
+        let mut options = options(gpu, &setup.compiler, &file.scrutiny);
+        // While one declaration is emulated, the other passes are exact.
+        if file.scrutiny.emulating_only.as_ref().is_some_and(|it| it.0 != index) {
+            options = Options { emulate: None, floats: glsl::Floats::High, ..options };
+        }
+        let stages = file.read(index, &options)?;
+        let bindings = channels::bindings(&file.graph, index, &stages, &setup.values);
         match bindings.iter().find_map(|it| Some((&it.uniform.location, it.refusal()?))) {
             Some((place, why)) => {
-                Err(Error::about(place, format!("{why}; --set can give it a picture")))
+                let message = format!("{why}; --set can give it a picture");
+                Err(glsl::Error { location: place.clone(), message }.into())
             }
-            None => Ok(Self { index, plain, bindings }),
+            None => Ok(Self { index, stages, options, bindings }),
         }
     }
 
-    pub fn dialect(&self) -> crate::dialects::Dialect {
-        self.plain.dialect
+    pub fn dialect(&self) -> Dialect {
+        self.stages.dialect
     }
 
     /// `shapes` has the size and the format of what each pass draws to.
@@ -64,33 +70,29 @@ impl Draft {
         file: &ShaderFile,
         shapes: &[(Size, Format)],
     ) -> Result<Pass> {
-        let Self { index, plain, bindings } = self;
+        let Self { index, stages, options, bindings } = self;
         let planned =
             Vec::from_iter(bindings.iter().map(|it| (it.clone(), Plan::new(gpu, it, shapes))));
-        let mut samplers = Vec::from_iter(
+        let samplers = Vec::from_iter(
             planned.iter().map(|(it, plan)| (it.uniform.name.clone(), plan.sampler)),
         );
-        samplers.retain(|(_, sampler)| *sampler != Sampler::Device { has_mipmaps: false });
         let (pixels, format) = shapes[index];
         let repeating = channels::repeating(&bindings);
         let decoding = planned.iter().filter(|(_, plan)| plan.decodes_srgb);
         let srgb = Vec::from_iter(decoding.map(|(it, _)| it.uniform.name.clone()));
-        let source = UserSource {
+        let conditions = Conditions {
             samplers: &samplers,
             srgb: &srgb,
             repeating: &repeating,
             draws_floats: format != Format::Bytes,
-            ..file.source_of(index)
+            ..file.conditions(index)
         };
         let repair = (setup.path == Path::Fast).then(|| repair(gpu, &setup.compiler));
-        let options = Options { repair, ..options(gpu, &setup.compiler, &file.scrutiny) };
-        let is_plain =
-            samplers.is_empty() && srgb.is_empty() && !source.draws_floats && repair.is_none();
-        let prepared = if is_plain { plain } else { compile(file, &source, &options)? };
+        let (options, name) = (Options { repair, ..options }, &*file.graph.passes[index].text.name);
+        let prepared = stages.write(&conditions, &options)?;
         if let Some(missing) = prepared.extensions.iter().find(|name| !gpu.offers(**name)) {
             return Err(Error::Unsupported(format!(
-                "{} needs {missing}, which this GPU lacks",
-                source.name
+                "{name} needs {missing}, which this GPU lacks"
             )));
         }
 
@@ -108,7 +110,7 @@ impl Draft {
         let attribute_names = Vec::from_iter(attributes.iter().map(|it| &*it.output_name));
         let numeric = feeds.uniforms.iter().map(|(uniform, _)| &*uniform.output_name);
         let uniform_names = Vec::from_iter(numeric.chain(slots.iter().map(|slot| &*slot.name)));
-        let descriptor = ProgramDescriptor::new(source.name, source.name)
+        let descriptor = ProgramDescriptor::new(name, name)
             .attributes(&attribute_names)
             .uniforms(&uniform_names)
             .cost((prepared.cost / OPERATIONS_PER_FETCH).ceil() as u32);
@@ -120,13 +122,12 @@ impl Draft {
             PassKind::ShadertoyBuffer => (descriptor, LoadOp::Load),
             _ => (descriptor, LoadOp::Clear([0.0; 4])),
         };
-        advice::repair_remarks(source.name, &prepared)
-            .into_iter()
-            .for_each(|remark| gpu.tell(remark));
-        let stricter = || compile(file, &source, &Options { only_appendix_a: true, ..options });
+        advice::repair_remarks(name, &prepared).into_iter().for_each(|remark| gpu.tell(remark));
+        let stricter =
+            || stages.write(&conditions, &Options { only_appendix_a: true, ..options }).ok();
         let program = link(gpu, &descriptor, &prepared, stricter)?;
         // A software renderer would compile it all again for the trial's bytes, and refuses nothing.
-        if source.draws_floats && gpu.capabilities().identity.software {
+        if conditions.draws_floats && gpu.capabilities().identity.software {
             program.skip_trial();
         }
         let (rectangle, how) =
@@ -155,20 +156,13 @@ pub fn repair(gpu: &Gpu, compiler: &Compiler) -> Repair {
     Repair { halves, uniform_rows }
 }
 
-fn compile(file: &ShaderFile, source: &UserSource, options: &Options) -> Result<UserProgram> {
-    // While one declaration is emulated, the other passes are exact.
-    let is_exact = file.scrutiny.lowering_only.is_some() && source.lowering_only.is_none();
-    let exact = Options { emulate: None, floats: glsl::Floats::High, ..*options };
-    Ok(crate::dialects::user(source, if is_exact { &exact } else { options })?)
-}
-
 /// No query tells whether a driver takes loops and indices outside Appendix A, so one that refuses
 /// the shader is asked again with those rewritten.
 fn link(
     gpu: &Gpu,
     descriptor: &ProgramDescriptor,
     prepared: &UserProgram,
-    stricter: impl Fn() -> Result<UserProgram>,
+    stricter: impl Fn() -> Option<UserProgram>,
 ) -> Result<Program> {
     let link = |it: &UserProgram| Program::link(gpu, descriptor, &it.vertex, &it.fragment);
     link(prepared).or_else(|error| {
@@ -177,7 +171,7 @@ fn link(
             it.fragment.text != prepared.fragment.text || it.vertex.text != prepared.vertex.text
         };
         // The shader is the user's input, whoever refuses it.
-        stricter().ok().filter(differs).and_then(|it| link(&it).ok()).ok_or(Error::Input(why))
+        stricter().filter(differs).and_then(|it| link(&it).ok()).ok_or(Error::Input(why))
     })
 }
 

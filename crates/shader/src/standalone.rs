@@ -8,7 +8,7 @@ use retro_gles::settings::Values;
 use super::channels::{Binding, bindings, repeating};
 use super::graph::{Input, PassKind};
 use super::{ShaderFile, advice, parameters};
-use crate::dialects::{Role, UserSource};
+use crate::dialects::{Conditions, Role, standalone};
 
 /// One pass, as GLSL ES 1.00 for no device in particular.
 pub struct Standalone {
@@ -27,9 +27,9 @@ impl ShaderFile {
     /// Each pass, in the order of drawing.
     pub fn standalone(&self, values: &Values, options: &Options) -> Result<Vec<Standalone>> {
         let mut passes = Vec::new();
-        for (index, program) in self.programs()?.iter().enumerate() {
+        for (index, stages) in self.read_all()?.iter().enumerate() {
             let (pass, bindings) =
-                (&self.graph.passes[index], bindings(&self.graph, index, program, values));
+                (&self.graph.passes[index], bindings(&self.graph, index, stages, values));
             let plan = |it: &Binding| {
                 (
                     it.uniform.name.clone(),
@@ -39,15 +39,17 @@ impl ShaderFile {
             let samplers = Vec::from_iter(bindings.iter().map(plan));
             let is_fed_back = bindings.iter().any(|it| it.buffer() == Some(index));
             let draws_floats = pass.kind != PassKind::Picture
-                || is_fed_back && program.dialect.conventions().keeps_floats;
+                || is_fed_back && stages.dialect.conventions().keeps_floats;
             let repeating = &repeating(&bindings);
-            let source = UserSource {
+            let conditions = Conditions {
                 samplers: &samplers,
                 repeating,
                 draws_floats,
-                ..self.source_of(index)
+                ..self.conditions(index)
             };
-            let [vertex, mut fragment] = crate::dialects::standalone(&source, options)?;
+            let source = self.source_of(index);
+            let [vertex, mut fragment] =
+                standalone(&source, &self.readings[index], &conditions, options)?;
             for binding in &bindings {
                 if let Input::Buffer(read) | Input::LastFrame(read) = binding.input {
                     let [filter, wrap]: [&str; 2] =
@@ -58,14 +60,14 @@ impl ShaderFile {
                 }
             }
             for uniform in
-                program.uniforms.iter().filter(|it| it.initial.is_some() && it.role.is_none())
+                stages.uniforms.iter().filter(|it| it.initial.is_some() && it.role.is_none())
             {
                 let value = parameters::for_numbers(uniform).default;
                 fragment += &format!("// {} starts as {value}\n", uniform.output_name);
             }
             let mut remarks = Vec::new();
             if options.repair.is_some() {
-                let repaired = crate::dialects::user(&source, options)?;
+                let repaired = self.read(index, options)?.write(&conditions, options)?;
                 if let Some(noise) =
                     repaired.uniforms.iter().find(|it| it.role == Some(Role::Noise))
                 {

@@ -11,7 +11,7 @@ pub use profile::{Format, Profile};
 use super::source::{Fallible, Location};
 use super::tree::{Module, Origin, Precision, Stage, Type, Usage, VariableId, precision};
 
-/// A float or sampler that can be lowered alone: a variable, a parameter,
+/// A float or sampler that can be emulated alone: a variable, a parameter,
 /// a field, a function's result, or one of the `gl_` variables, which are placed at their first use.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Declaration {
@@ -21,7 +21,7 @@ pub struct Declaration {
     /// After [`super::Floats`], and on a device without highp, at most mediump.
     pub precision: Precision,
     #[serde(skip)]
-    pub id: (Stage, VariableId),
+    pub(crate) id: (Stage, VariableId),
 }
 
 /// The declarations that the shader's running code depends on, and that this profile rounds.

@@ -1,6 +1,6 @@
 //! The hosts whose shaders we run, and what each gives them. docs/shaders.md has the sources.
 
-use glsl::lower::{SIZE_OF, TEXELS_OF};
+use glsl::prepare::{SIZE_OF, TEXELS_OF};
 use glsl::repair::{HostTerms, NOISE, Quantity};
 use glsl::tree::{Element, Type};
 use retro_gles::gl::{Filter, Wrap};

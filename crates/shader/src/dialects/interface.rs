@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use glsl::lower::Textures;
+use glsl::prepare::Textures;
 use glsl::problem::Problem;
 use glsl::source::{Fallible, Location};
 use glsl::tree::{Action, Element, Expr, Module, Origin, Storage, Type, Usage, Variable, names};

@@ -5,7 +5,7 @@ use glsl::prepare::located;
 use glsl::repair::{self, Goal, NOISE, Quantity, Repairs, Surroundings, TERMS};
 use glsl::tree::{Module, Origin, Storage, Type, Variable};
 
-use super::{Role, Uniform, UserSource, flatten};
+use super::{Conditions, Role, Uniform, flatten};
 
 const VIEWPORT: &str = "rg_viewport";
 
@@ -14,7 +14,7 @@ const VIEWPORT: &str = "rg_viewport";
 pub fn apply(
     [vertex, fragment]: [&mut Module; 2],
     options: &Options,
-    source: &UserSource,
+    conditions: &Conditions,
     uniforms: &mut Vec<Uniform>,
 ) -> Option<Result<Repairs, String>> {
     let Repair { halves, uniform_rows } = options.repair?;
@@ -36,8 +36,13 @@ pub fn apply(
             let is_size = |(_, it): &(_, &Variable)| role(it) == Some(&Role::Resolution);
             fragment.globals_in(Storage::Uniform).find(is_size).map(|it| it.0)
         };
-        let surroundings =
-            Surroundings { quantity, viewport, repeating: source.repeating, uniform_rows, unrolls };
+        let surroundings = Surroundings {
+            quantity,
+            viewport,
+            repeating: conditions.repeating,
+            uniform_rows,
+            unrolls,
+        };
         let repairs =
             located(&mut fragment, |it| repair::repair(&mut vertex, it, goal, &surroundings));
         repairs.map(|repairs| (vertex, fragment, repairs)).map_err(|error| error.message)

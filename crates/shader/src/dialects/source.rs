@@ -32,6 +32,11 @@ pub struct UserSource<'a> {
     pub define: Option<&'a str>,
     /// The location of the `out` variable that is drawn.
     pub output: u8,
+}
+
+/// What a pass is written for, besides the device. None of it changes how the pass is read.
+#[derive(Clone, Copy, Default)]
+pub struct Conditions<'a> {
     /// Whether it draws to floats, so that its colour must not be rounded to bytes.
     pub draws_floats: bool,
     /// How its samplers are set up, by name. The others have no mipmaps, and are the device's work.
@@ -41,7 +46,7 @@ pub struct UserSource<'a> {
     /// The names of those whose lookups it must turn from sRGB into linear light.
     pub srgb: &'a [String],
     /// Emulates only this declaration and the statements that give it its value.
-    pub lowering_only: Option<&'a Declaration>,
+    pub emulating_only: Option<&'a Declaration>,
     /// Whether loops that may not end are ended, and their pixels marked.
     pub guards_loops: bool,
 }

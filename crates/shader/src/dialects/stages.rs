@@ -6,15 +6,15 @@ use std::ops::Range;
 use glsl::front::preprocess::{Preprocessed, Preprocessor, Token, tokenize};
 use glsl::front::{Analyser, placeholders};
 use glsl::options::Options;
-use glsl::prepare::located;
+use glsl::prepare::{self, located};
 use glsl::problem::Problem;
 use glsl::source::{Error, Fallible, Location, Span, decode};
 use glsl::tree::{Module, Origin, Stage, Storage, Type};
-use glsl::{embedded, limits, lower};
+use glsl::{embedded, limits};
 use smol_str::SmolStr;
 
 use super::detect::Names;
-use super::{Dialect, UserSource, foreign, interface, lua};
+use super::{Attribute, Dialect, Uniform, UserSource, foreign, interface, lua};
 use crate::embedded_text;
 
 /// What hosts and libraries call the varying that runs from 0 to 1 across the picture, in lower
@@ -30,11 +30,20 @@ const TEXTURE_COORDINATES: [&str; 8] = [
     "fragtexcoord",
 ];
 
-/// Both shaders, analysed and connected but not yet lowered.
+/// Shadertoy's macro: 1 on a desktop, and otherwise 0.
+pub const IS_DESKTOP: &str = "HW_PERFORMANCE";
+
+/// Both shaders, analysed and connected but not yet lowered, and what they need of their host.
 pub struct Stages {
     pub vertex: Module,
     pub fragment: Module,
     pub dialect: Dialect,
+    pub uniforms: Vec<Uniform>,
+    pub attributes: Vec<Attribute>,
+    /// The names in their `${name}`s.
+    pub placeholders: Vec<String>,
+    /// Every name in their files, also in branches that are not taken.
+    pub(super) mentioned: HashSet<SmolStr>,
 }
 
 /// What the preprocessor alone can tell of a fragment shader: enough to find its passes.
@@ -166,7 +175,7 @@ fn define_for_host(
     match dialect {
         Dialect::Shadertoy => {
             preprocessor.set_version(300);
-            preprocessor.define("HW_PERFORMANCE", options.is_desktop.into());
+            preprocessor.define(IS_DESKTOP, options.is_desktop.into());
         }
         // Its other modes are ES 3.00, and leave the `#version` to the host.
         Dialect::Twigl | Dialect::TwiglGeek if !text.contains("gl_FragColor") => {
@@ -191,32 +200,41 @@ impl Stages {
     pub fn read(source: &UserSource, options: &Options) -> Result<Self, Error> {
         let texts = Texts::of(source)?;
         let mut fragment = Module::new(Stage::Fragment);
-        let dialect = located(&mut fragment, |module| {
-            let (Preprocessed { tokens, .. }, start, dialect) =
+        let (dialect, mut mentioned) = located(&mut fragment, |module| {
+            let (Preprocessed { tokens, mentioned, .. }, start, dialect) =
                 texts.fragment_tokens(module, source, options)?;
             let tokens = placeholders::fill(module, tokens, source.placeholders);
             read_fragment(module, tokens, start, dialect)?;
-            lower::choose_output(module, source.output)?;
+            prepare::choose_output(module, source.output)?;
             interface::tidy_prelude(module);
-            Ok(dialect)
+            Ok((dialect, mentioned))
         })
         .map_err(|error| foreign::explained(error, source, &texts.fragment.whole))?;
         let mut vertex = Module::new(Stage::Vertex);
-        located(&mut vertex, |module| {
+        mentioned.extend(located(&mut vertex, |module| {
             let Some(text) = &texts.vertex else {
                 return read_our_vertex(module, &fragment, options);
             };
             let text = text.add_to(module);
-            let tokens = Preprocessor::new(&mut module.sources, options)
-                .user(&[text], source.includes)?
-                .tokens;
+            let Preprocessed { tokens, mentioned, .. } =
+                Preprocessor::new(&mut module.sources, options).user(&[text], source.includes)?;
             let tokens = placeholders::fill(module, tokens, source.placeholders);
             let mut analyser = Analyser::new(module)?;
             analyser.read(&tokens, Origin::User)?;
-            analyser.finish(text.1)
-        })?;
+            analyser.finish(text.1).map(|()| mentioned)
+        })?);
         located(&mut fragment, |fragment| interface::connect(&vertex, fragment))?;
-        Ok(Self { vertex, fragment, dialect })
+        let uniforms = interface::uniforms([&fragment, &vertex], dialect);
+        let placeholders = fragment.placeholders.union(&vertex.placeholders).cloned().collect();
+        let attributes = interface::attributes(&vertex);
+        Ok(Self { vertex, fragment, dialect, uniforms, attributes, placeholders, mentioned })
+    }
+
+    /// Where each varying that nothing writes is declared, and a sentence that says so.
+    pub fn unmatched_varyings(&self) -> impl Iterator<Item = (Location, &str)> {
+        let unmatched =
+            self.fragment.notes.iter().filter(|it| it.problem == Problem::UnmatchedVarying);
+        unmatched.map(|it| (self.fragment.sources.locate(it.span), &*it.message))
     }
 }
 
@@ -257,7 +275,11 @@ fn read_fragment(
 }
 
 /// Ours gives the fragment shader those of its varyings that have a known meaning.
-fn read_our_vertex(module: &mut Module, fragment: &Module, options: &Options) -> Fallible<()> {
+fn read_our_vertex(
+    module: &mut Module,
+    fragment: &Module,
+    options: &Options,
+) -> Fallible<HashSet<SmolStr>> {
     let (mut declarations, mut assignments) = (String::new(), String::new());
     for (_, varying) in fragment.globals_in(Storage::Varying) {
         let plain = varying.name.replace('_', "").to_ascii_lowercase();
@@ -278,5 +300,5 @@ fn read_our_vertex(module: &mut Module, fragment: &Module, options: &Options) ->
         declarations += "uniform vec2 surfaceSize;";
     }
     let defines = [("DECLARATIONS", declarations), ("ASSIGNMENTS", assignments)];
-    embedded::read(module, "rectangle.vert", &embedded_text, &defines, options).map(drop)
+    embedded::read(module, "rectangle.vert", &embedded_text, &defines, options)
 }

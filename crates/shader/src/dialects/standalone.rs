@@ -4,17 +4,24 @@ use glsl::options::{Extensions, Options};
 use glsl::source::Error;
 use glsl::tree::Extension;
 
-use super::{UserSource, build};
+use super::{Conditions, Readings, UserSource};
 
 const VERSION: &str = "#version 100\n";
 
 /// The text of the vertex and of the fragment shader. Loops and indices are those that every device
 /// takes, highp falls back to mediump, and a shader that depends on whether the device has an
 /// extension is there once for each answer.
-pub fn standalone(source: &UserSource, options: &Options) -> Result<[String; 2], Error> {
+pub fn standalone(
+    source: &UserSource,
+    readings: &Readings,
+    conditions: &Conditions,
+    options: &Options,
+) -> Result<[String; 2], Error> {
     let options = Options { only_appendix_a: true, is_desktop: false, ..*options };
     let texts = |extensions| {
-        let program = build(source, &Options { extensions, ..options }, options.emulate.is_none())?;
+        let options = Options { extensions, ..options };
+        let stages = readings.get(source, &options)?;
+        let program = stages.write_as(conditions, &options, options.emulate.is_none())?;
         Ok([program.vertex.text, program.fragment.text].map(|text| text.replacen(VERSION, "", 1)))
     };
     texts(options.extensions)?;

@@ -8,7 +8,7 @@ use retro_gles::settings::{Path, Precision};
 use retro_gles::{Error, Gpu, Picture, Player, Result, Settings, picture};
 
 use super::FRAMES;
-use crate::dialects::{UserProgram, UserSource};
+use crate::dialects::{Conditions, UserProgram};
 use crate::{Scrutiny, ShaderFile, pass};
 
 /// Of a picture with more pixels than this, only strips are drawn: 4 rows in every 64. Coordinates
@@ -59,10 +59,9 @@ impl Drawing {
         let (gpu, compiler) = (self.gpu.emulating(Some(self.profile))?, self.settings.compiler());
         let repair = is_repaired.then(|| pass::repair(&gpu, &compiler));
         let options = Options { repair, ..pass::options(&gpu, &compiler, &scrutiny()) };
-        let compile = |source| {
-            Ok(crate::dialects::user(&UserSource { guards_loops: true, ..source }, &options)?)
-        };
-        self.file.sources().map(compile).collect()
+        let conditions = Conditions { guards_loops: true, ..Conditions::default() };
+        let write = |pass| Ok(self.file.read(pass, &options)?.write(&conditions, &options)?);
+        (0..self.file.pass_names().count()).map(write).collect()
     }
 
     pub fn replaced_hashes(&self) -> Result<Vec<Location>> {
@@ -129,7 +128,7 @@ impl Drawing {
             }
             Way::AtHighp => (Path::Faithful, Precision::High, emulate),
             Way::Only(pass, declaration) => {
-                scrutiny.lowering_only = Some((*pass, declaration.clone()));
+                scrutiny.emulating_only = Some((*pass, declaration.clone()));
                 (Path::Faithful, self.settings.precision, emulate)
             }
         };

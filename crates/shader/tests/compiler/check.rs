@@ -107,6 +107,8 @@ fn the_standalone_shader_has_none_of_the_problems_that_are_rewritten() {
     let mut left = problems(
         &retro_gles_shader::dialects::standalone(
             &source,
+            &Default::default(),
+            &Default::default(),
             &Options { floats: Floats::High, ..Options::default() },
         )
         .unwrap()[1],

@@ -1,7 +1,7 @@
 //! Where emulation rounds, and to what.
 
 use glsl::{Format, Options, Precision, Profile};
-use retro_gles_shader::dialects::UserSource;
+use retro_gles_shader::dialects::{Conditions, Stages, UserSource};
 
 const INPUTS: &str = "precision highp float; uniform float wide; uniform sampler2D image; varying mediump vec2 vTexCoord;
     mediump float middle; lowp float narrow; float exact; lowp float squeeze(mediump float x) { return x; }";
@@ -58,20 +58,22 @@ fn mali_keeps_a_coordinate_only_if_it_is_untouched() {
 }
 
 #[test]
-fn one_declaration_can_be_lowered_alone() {
+fn one_declaration_can_be_emulated_alone() {
     let text = "precision mediump float; uniform highp float time; float unused;\nvoid main() { float a = time, b = time; gl_FragColor.x = a + b; }";
     let (source, options) = (UserSource::new("f", text.as_bytes()), options(Profile::Fp16));
     let declarations = retro_gles_shader::dialects::user(&source, &options).unwrap().declarations;
     let listed: Vec<_> =
         declarations.iter().map(|it| (&*it.name, it.location.line, it.precision)).collect();
     assert_eq!(listed, ["a", "b", "gl_FragColor"].map(|name| (name, 2, Precision::Medium)));
-    let output = retro_gles_shader::dialects::user(
-        &UserSource { lowering_only: Some(&declarations[1]), ..source },
-        &options,
-    )
-    .unwrap()
-    .fragment
-    .text;
+    let output = Stages::read(&source, &options)
+        .unwrap()
+        .write(
+            &Conditions { emulating_only: Some(&declarations[1]), ..Conditions::default() },
+            &options,
+        )
+        .unwrap()
+        .fragment
+        .text;
     for line in
         ["float a = time;", "float b = rg_to_half(time);", "rg_FragColor.x = a + rg_to_half(b);"]
     {

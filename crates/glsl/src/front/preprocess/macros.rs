@@ -26,6 +26,8 @@ pub struct Macros {
     defined: HashMap<SmolStr, Rc<Macro>>,
     expanding: HashSet<SmolStr>,
     tokens_spent: usize,
+    /// What `##` has made.
+    pub pasted: HashSet<SmolStr>,
 }
 
 impl Macros {
@@ -186,6 +188,7 @@ impl Macros {
             {
                 let joined = format!("{}{}", left.text, right.text);
                 self.spend(joined.len(), call)?;
+                self.pasted.insert(joined.as_str().into());
                 output.extend(
                     tokenize(&joined, call).into_iter().map(|token| Token { span: call, ..token }),
                 );

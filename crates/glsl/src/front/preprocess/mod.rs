@@ -43,7 +43,8 @@ pub struct Preprocessor<'a> {
 
 pub struct Preprocessed {
     pub tokens: Vec<Token>,
-    /// Every name in the files, also in directives and in branches that are not taken.
+    /// Every name in the files, also in directives and in branches that are not taken, and
+    /// every name that `##` has made.
     pub mentioned: HashSet<SmolStr>,
     /// What follows each `#pragma` in a branch that is taken. None is empty.
     pub pragmas: Vec<Vec<Token>>,
@@ -65,10 +66,7 @@ impl<'a> Preprocessor<'a> {
         for (name, value) in [("GL_ES", 1), ("__VERSION__", 100), ("__FILE__", 0)] {
             this.define(name, value);
         }
-        if options.offers_highp() {
-            this.define("GL_FRAGMENT_PRECISION_HIGH", 1);
-        }
-        options.extensions.iter().for_each(|extension| this.define(&extension.to_string(), 1));
+        options.macros().for_each(|name| this.define(&name, 1));
         this
     }
 
@@ -92,7 +90,7 @@ impl<'a> Preprocessor<'a> {
     ) -> Fallible<Preprocessed> {
         self.includes = includes;
         texts.iter().try_for_each(|&(text, start)| self.file(text, start, 0))?;
-        Ok(Preprocessed { tokens: self.output, mentioned: self.mentioned, pragmas: self.pragmas })
+        Ok(self.finish())
     }
 
     /// One of `files`, or of the compiler's own.
@@ -109,7 +107,12 @@ impl<'a> Preprocessor<'a> {
         self.file(&lines, start, 0)?;
         self.mentioned.clear();
         self.include(path, start, 0)?;
-        Ok(Preprocessed { tokens: self.output, mentioned: self.mentioned, pragmas: self.pragmas })
+        Ok(self.finish())
+    }
+
+    fn finish(mut self) -> Preprocessed {
+        self.mentioned.extend(self.macros.pasted);
+        Preprocessed { tokens: self.output, mentioned: self.mentioned, pragmas: self.pragmas }
     }
 
     fn include(&mut self, path: &str, from: Span, depth: usize) -> Fallible<()> {

@@ -8,7 +8,7 @@ use half::f16;
 use retro_gles::gl::{Mesh, Program, ProgramDescriptor, Target, Texture, Uniform};
 use retro_gles::host::headless;
 use retro_gles::{Gpu, Grid, Size, Texels};
-use retro_gles_shader::dialects::{UserProgram, UserSource};
+use retro_gles_shader::dialects::{Conditions, Stages, UserProgram, UserSource};
 
 const WHITE: [u8; 4] = [255; 4];
 
@@ -80,11 +80,10 @@ fn rounding_on_the_gpu_is_exact() {
         let declarations =
             retro_gles_shader::dialects::user(&source, &options).unwrap().declarations;
         let stored = declarations.iter().find(|declaration| declaration.name == "stored").unwrap();
-        let shaders = retro_gles_shader::dialects::user(
-            &UserSource { lowering_only: Some(stored), ..source },
-            &options,
-        )
-        .unwrap();
+        let shaders = Stages::read(&source, &options)
+            .unwrap()
+            .write(&Conditions { emulating_only: Some(stored), ..Conditions::default() }, &options)
+            .unwrap();
         let expected = texture(&|value| profile.format(precision).round(value));
         let inputs = [&texture(&|value| value), &expected];
         let verdicts =
