@@ -27,8 +27,10 @@ pub enum Uniform<'a> {
     Mat3(Mat3),
     /// A `mat4`.
     Mat4(Mat4),
-    /// One or more scalars, vectors or matrices of any type.
+    /// One or more scalars, vectors or matrices, of floats or booleans.
     Numbers(Element, &'a [f32]),
+    /// One or more vectors of this many ints.
+    Integers(u8, &'a [i32]),
     /// A `sampler2D`.
     Texture(&'a Texture),
     /// A `samplerCube`.
@@ -65,6 +67,7 @@ impl Uniform<'_> {
             Self::Mat3(_) => Element::Matrix(3, 3),
             Self::Mat4(_) => Element::Matrix(4, 4),
             Self::Numbers(element, _) => element,
+            Self::Integers(size, _) => Element::Vector(Scalar::Int, size),
             Self::Texture(_) => Element::Sampler2D,
             Self::Cube(_) => Element::SamplerCube,
         }
@@ -342,6 +345,10 @@ impl Program {
                     gl.uniform_matrix_4_f32_slice(location, false, &value.to_cols_array())
                 }
                 Uniform::Numbers(ty, numbers) => set_numbers(gl, location, *ty, numbers),
+                Uniform::Integers(1, all) => gl.uniform_1_i32_slice(location, all),
+                Uniform::Integers(2, all) => gl.uniform_2_i32_slice(location, all),
+                Uniform::Integers(3, all) => gl.uniform_3_i32_slice(location, all),
+                Uniform::Integers(_, all) => gl.uniform_4_i32_slice(location, all),
                 Uniform::Texture(texture) => sample(glow::TEXTURE_2D, texture.name),
                 Uniform::Cube(cube) => sample(glow::TEXTURE_CUBE_MAP, cube.name),
             }
@@ -356,13 +363,8 @@ fn set_numbers(
     ty: Element,
     numbers: &[f32],
 ) {
-    let wholes = || Vec::from_iter(numbers.iter().map(|&number| number as i32));
     unsafe {
         match ty {
-            Element::Vector(Scalar::Int, 1) => gl.uniform_1_i32_slice(location, &wholes()),
-            Element::Vector(Scalar::Int, 2) => gl.uniform_2_i32_slice(location, &wholes()),
-            Element::Vector(Scalar::Int, 3) => gl.uniform_3_i32_slice(location, &wholes()),
-            Element::Vector(Scalar::Int, _) => gl.uniform_4_i32_slice(location, &wholes()),
             Element::Vector(_, 1) => gl.uniform_1_f32_slice(location, numbers),
             Element::Vector(_, 2) => gl.uniform_2_f32_slice(location, numbers),
             Element::Vector(_, 3) => gl.uniform_3_f32_slice(location, numbers),

@@ -8,8 +8,7 @@ use super::Value;
 
 /// Leaves a uniform to the host.
 const AUTO: &str = "auto";
-/// Integers reach the GPU through a 32-bit float.
-const LARGEST_WHOLE: f64 = (1 << f32::MANTISSA_DIGITS) as f64;
+const LARGEST_WHOLE: f64 = i32::MAX as f64;
 
 /// The shape of a list of numbers, which is written with commas.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -75,6 +74,7 @@ impl fmt::Display for Numbers {
             (each, groups) => {
                 write!(f, "{auto}up to {groups} times {each} {whole}numbers with commas")
             }
-        }
+        }?;
+        if self.whole { write!(f, " within ±{LARGEST_WHOLE}") } else { Ok(()) }
     }
 }

@@ -8,6 +8,7 @@
 pub mod back;
 pub mod embedded;
 pub mod emulate;
+pub mod execute;
 pub mod front;
 mod highlight;
 pub mod limits;

@@ -41,8 +41,10 @@ impl Extensions {
 /// How to repair a user's fragment shader.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Repair {
-    /// The highest precision that is only a half float, if any is.
-    pub halves: Option<Precision>,
+    /// The highest precision that is only a half float.
+    pub halves: Precision,
+    /// The width and height of the picture, which tell how large a hash's arguments get.
+    pub pixels: [u32; 2],
     /// The vectors of uniforms that the host will fill from [`super::HostTerms`]. With none, the
     /// shaders need no uniform that they did not have before.
     pub uniform_rows: usize,

@@ -42,15 +42,16 @@ impl Feeds {
         }
     }
 
-    /// For each of [`Self::uniforms`].
-    pub fn numbers(&self, frame: &Frame) -> Vec<Vec<f32>> {
+    /// For each of [`Self::uniforms`]. A float would not hold every integer.
+    pub fn numbers(&self, frame: &Frame) -> Vec<Vec<f64>> {
         let fill = |(uniform, parameter): &(Uniform, Parameter)| {
             let mut numbers = match (self.setup.values.get(parameter), &uniform.role) {
-                (Value::Numbers(numbers), _) => {
-                    numbers.iter().map(|&number| number as f32).collect()
-                }
+                (Value::Numbers(numbers), _) => numbers.clone(),
                 (&Value::Switch(on), _) => vec![on.into()],
-                (_, Some(role)) => self.given(role, frame),
+                (_, Some(Role::Frame)) => {
+                    vec![f64::from(frame.index) + f64::from(self.conventions.first_frame)]
+                }
+                (_, Some(role)) => self.given(role, frame).into_iter().map(f64::from).collect(),
                 (_, None) => Vec::new(),
             };
             numbers.resize(uniform.ty.components() * uniform.array_length.unwrap_or(1), 0.0);
@@ -102,7 +103,6 @@ impl Feeds {
             Role::Time => vec![time as f32],
             Role::TimeDelta => vec![frame.tick.map_or(fps.recip(), |tick| tick.delta) as f32],
             Role::FrameRate => vec![frame.tick.map_or(fps, |tick| tick.rate) as f32],
-            Role::Frame => vec![frame.index as f32 + self.conventions.first_frame as f32],
             &Role::Mouse(units) => self.mouse(units, &frame.pointer),
             Role::Date => {
                 let today = frame.tick.and_then(|tick| tick.date);
@@ -131,7 +131,8 @@ impl Feeds {
             Role::PixelDensity => vec![self.setup.scale as f32],
             Role::Constant(numbers) => numbers.to_vec(),
             Role::Viewport => pixels.floats().into(),
-            Role::Previous
+            Role::Frame
+            | Role::Previous
             | Role::Channel(_)
             | Role::TexelsOf(_)
             | Role::Noise

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use glsl::{Options, Precision, Repair};
+use glsl::{Element, Options, Precision, Repair, Scalar};
 use retro_gles::demos::{Frame, Path, Setup};
 use retro_gles::gl::{
     self, Blend, Compiler, Draw, Format, Gpu, LoadOp, Mesh, Program, ProgramDescriptor, Surface,
@@ -87,7 +87,7 @@ impl Draft {
             draws_floats: format != Format::Bytes,
             ..file.conditions(index)
         };
-        let repair = (setup.path == Path::Fast).then(|| repair(gpu, &setup.compiler));
+        let repair = repair(gpu, &setup.compiler, pixels).filter(|_| setup.path == Path::Fast);
         let (options, name) = (Options { repair, ..options }, &*file.graph.passes[index].text.name);
         let prepared = stages.write(&conditions, &options)?;
         if let Some(missing) = prepared.extensions.iter().find(|name| !gpu.offers(**name)) {
@@ -145,15 +145,16 @@ pub fn options(gpu: &Gpu, compiler: &Compiler, scrutiny: &Scrutiny) -> Options {
     Options { is_desktop: options.is_desktop && !scrutiny.stands_for_a_board, ..options }
 }
 
-/// How a user's shader is repaired for `gpu`.
-pub fn repair(gpu: &Gpu, compiler: &Compiler) -> Repair {
+/// How a user's shader is repaired for `gpu`. `None` if all of its floats have 32 bits.
+pub fn repair(gpu: &Gpu, compiler: &Compiler, pixels: Size) -> Option<Repair> {
     let halves = match (compiler.has_wide_floats(gpu), compiler.has_wide_mediump(gpu)) {
-        (false, _) => Some(Precision::High),
-        (true, is_wide) => (!is_wide).then_some(Precision::Medium),
+        (false, _) => Precision::High,
+        (true, false) => Precision::Medium,
+        (true, true) => return None,
     };
     // The other half is left for the shader's own uniforms, and for its constants.
     let uniform_rows = (gpu.capabilities().fragment_uniform_vectors as usize / 2).min(128);
-    Repair { halves, uniform_rows }
+    Some(Repair { halves, pixels: [pixels.width, pixels.height], uniform_rows })
 }
 
 /// No query tells whether a driver takes loops and indices outside Appendix A, so one that refuses
@@ -178,12 +179,15 @@ fn link(
 impl Pass {
     pub fn draw(&self, frame: &Frame, live: &Live, target: &Surface) {
         let numbers = self.feeds.numbers(frame);
-        let numeric = self
-            .feeds
-            .uniforms
-            .iter()
-            .zip(&numbers)
-            .map(|((it, _), numbers)| gl::Uniform::Numbers(it.ty, numbers));
+        let types = self.feeds.uniforms.iter().map(|(it, _)| it.ty);
+        let held = Vec::from_iter(numbers.iter().map(|all| {
+            let floats = Vec::from_iter(all.iter().map(|&it| it as f32));
+            (floats, Vec::from_iter(all.iter().map(|&it| it as i32)))
+        }));
+        let numeric = types.zip(&held).map(|(ty, (floats, integers))| match ty {
+            Element::Vector(Scalar::Int, size) => gl::Uniform::Integers(size, integers),
+            _ => gl::Uniform::Numbers(ty, floats),
+        });
         let values = Vec::from_iter(numeric.chain(textures::bind(&self.slots, live)));
         let (Size { width, height }, mut how) = (target.size(), self.how);
         let all = self.rows.is_empty().then_some(0..height);

@@ -220,8 +220,9 @@ impl Check {
     /// A buffer's pass goes beside the picture's, with the buffer's name added to the file's.
     fn emit(&self, settings: &Settings) -> Result<()> {
         let Some(shader) = ShaderFile::of(&settings.scene) else { return Ok(()) };
+        let pixels = [settings.pixels().width, settings.pixels().height];
         let repair =
-            self.repair.then_some(Repair { halves: Some(Precision::High), uniform_rows: 0 });
+            self.repair.then_some(Repair { halves: Precision::High, pixels, uniform_rows: 0 });
         let (floats, emulate) = (settings.compiler().floats, settings.emulate);
         let options = Options { floats, emulate, repair, ..Options::default() };
         let mut outputs = Vec::new();

@@ -70,10 +70,22 @@ pub(crate) fn wind_down_on_signal() -> impl Fn() -> bool {
     || WAS_INTERRUPTED.load(Ordering::Relaxed)
 }
 
+/// A driver that divides a shader's integers on the CPU traps on the one quotient that overflows.
+#[cfg(unix)]
+extern "C" fn on_bad_division(_: libc::c_int) {
+    warn("error: the driver crashed on a division of integers, such as -2147483648 / -1");
+    now(3)
+}
+
 /// From now on, Ctrl-C, `SIGTERM` and `SIGHUP` end the process through [`now`].
 pub(crate) fn on_signals() {
     #[cfg(unix)]
     let ignore_hangups = || unsafe { libc::signal(libc::SIGHUP, libc::SIG_IGN) } == libc::SIG_IGN;
+    // SAFETY: the handler has the type that `signal` wants, and never returns.
+    #[cfg(unix)]
+    unsafe {
+        libc::signal(libc::SIGFPE, on_bad_division as *const () as libc::sighandler_t);
+    }
     #[cfg(unix)]
     let is_under_nohup = ignore_hangups();
     let handled = ctrlc::set_handler(|| {

@@ -9,7 +9,10 @@ use serde::Serialize;
 pub use profile::{Format, Profile};
 
 use super::source::{Fallible, Location};
-use super::tree::{Module, Origin, Precision, Stage, Type, Usage, VariableId, precision};
+use super::tree::{
+    FunctionId, Module, Origin, Precision, Stage, Type, Usage, Variable, VariableId, names,
+    precision,
+};
 
 /// A float or sampler that can be emulated alone: a variable, a parameter,
 /// a field, a function's result, or one of the `gl_` variables, which are placed at their first use.
@@ -72,4 +75,13 @@ pub fn apply(module: &mut Module, profile: Profile, only: Option<VariableId>) ->
         precision::infer(module, Some(only));
     }
     rounding::insert(module, formats, profile.keeps_direct_coordinates(), only)
+}
+
+/// The format that a function rounds to, if [`apply`] added it for that.
+pub(crate) fn rounds_to(module: &Module, function: FunctionId) -> Option<Format> {
+    let Variable { origin, output_name, .. } = module.signature(function);
+    let is_named = |format: &Format| output_name.starts_with(&*names::helper(&format.function()));
+    [Format::Half, Format::LeastFloat, Format::Fixed, Format::LeastFixed]
+        .into_iter()
+        .find(|format| *origin == Origin::Helper && is_named(format))
 }

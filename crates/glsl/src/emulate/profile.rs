@@ -54,12 +54,24 @@ impl Format {
         matches!(self, Self::Fixed | Self::LeastFixed)
     }
 
-    /// What `value` becomes when stored. The files in `glsl_es/emulate/` do the same on a GPU.
+    /// The name of the GLSL function that rounds to it.
+    pub(super) fn function(self) -> String {
+        format!("to_{self}")
+    }
+
+    /// What `value` becomes when stored. The files in `glsl/emulate/` do the same on a GPU.
+    #[inline]
     pub fn round(self, value: f32) -> f32 {
         let largest = self.largest();
         match self {
             Self::Single => value,
-            Self::Half => half::f16::from_f32(value).to_f32(),
+            Self::Half => {
+                // Beside a number 2^13 times larger, a sum drops the last 13 bits, to nearest even.
+                let power = f32::from_bits(value.to_bits() & f32::INFINITY.to_bits());
+                let beside = power.max(1.0 / 16384.0) * 8192.0;
+                let rounded = (value.abs() + beside - beside).copysign(value);
+                if value.abs() < 65520.0 { rounded } else { value * f32::INFINITY }
+            }
             Self::LeastFloat if value.abs() < self.smallest() => 0.0,
             Self::LeastFloat => f32::from_bits(value.clamp(-largest, largest).to_bits() & !0x1fff),
             Self::Fixed => ((value * 256.0 + 0.5).floor() / 256.0).clamp(-2.0, largest),
@@ -144,5 +156,27 @@ impl Profile {
     /// Whether a varying passed unchanged to a texture lookup keeps 24 bits.
     pub fn keeps_direct_coordinates(self) -> bool {
         self.model().keeps_direct_coordinates
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use half::f16;
+
+    use super::Format;
+
+    #[test]
+    fn halves_round_as_the_half_crate_does() {
+        let around = |bits: u16| {
+            let [low, high] = [bits, bits + 1].map(|it| f16::from_bits(it).to_f32().min(65536.0));
+            let middle = low.midpoint(high);
+            [low, middle, middle.next_down(), middle.next_up()]
+        };
+        let values =
+            (0..f16::INFINITY.to_bits()).flat_map(around).chain([1e-30, 1e30, f32::INFINITY]);
+        for value in values.flat_map(|value| [value, -value]) {
+            assert_eq!(Format::Half.round(value), f16::from_f32(value).to_f32(), "{value}");
+        }
+        assert!(Format::Half.round(f32::NAN).is_nan());
     }
 }

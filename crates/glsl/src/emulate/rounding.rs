@@ -281,7 +281,7 @@ impl Rounder<'_> {
     }
 
     fn rounding(&mut self, format: Format, ty: Type) -> Fallible<FunctionId> {
-        let name = format!("to_{format}");
+        let name = format.function();
         if ty == Type::FLOAT {
             return import(self.module, &format!("emulate/{format}.glsl"), &name, &[]);
         }

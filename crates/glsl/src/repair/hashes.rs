@@ -3,12 +3,13 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::Goal;
-use super::probe::Hash;
+use super::probe::{COLLAPSED, Hash, mean};
 use super::specialiser::Specialiser;
+use super::trial::Trial;
 use super::values::{Lane, Value, are_known};
 use crate::front::{import, type_macros};
 use crate::source::{Fallible, Span};
+use crate::tree::arithmetic::Arithmetic;
 use crate::tree::{Builtin, Element, Expr, FunctionId, Op, Operator, Type, hash};
 
 /// The sampler that the host gives 256 by 256 random texels, nearest and repeating.
@@ -18,7 +19,9 @@ pub const NOISE: &str = "rg_noise";
 pub struct Hashes {
     /// By function: what kind of hash it is, if any.
     kinds: HashMap<FunctionId, Option<Hash>>,
-    pub sampler: Option<Expr>,
+    /// Made when the first hash is met.
+    trial: Option<Trial>,
+    sampler: Option<Expr>,
     /// The functions that read it.
     pub readers: HashSet<FunctionId>,
 }
@@ -37,8 +40,7 @@ impl Specialiser<'_> {
         };
         self.hashes.kinds.insert(function, kind);
         let Some(kind) = kind else { return Ok(None) };
-        self.allow_hash(call.span)?;
-        if arguments.iter().all(|argument| self.uniform(argument).is_some()) {
+        if arguments.iter().all(|argument| self.emitter.uniform(argument).is_some()) {
             return Ok(None);
         }
         let [low, high] = match kind {
@@ -48,70 +50,54 @@ impl Specialiser<'_> {
             }
             _ => return Ok(None),
         };
-        let span = self.module.signature(function).span;
+        let span = self.emitter.module.signature(function).span;
         let mut noise = self.noise(arguments.to_vec(), function, span)?.lanes(0, call.ty.size());
         if [low, high] != [0.0, 1.0] {
             let [factor, low] = [high - low, low].map(|it| Expr::literal(it, Type::FLOAT, span));
             noise = noise.binary(Operator::Multiply, factor).binary(Operator::Add, low);
         }
-        Ok(Some(self.value(noise, self.plain_lanes(call.ty))))
+        Ok(Some(self.emitter.value(noise, self.emitter.plain_lanes(call.ty))))
     }
 
     /// The same numbers, by sums that stay small.
     fn permutation(&mut self, mut argument: Value, factor: u8) -> Fallible<Value> {
         for lane in &mut argument.lanes {
-            let period = self.terms.number(289.0);
-            lane.offset = self.terms.modulo(Some(lane.offset), period).unwrap_or(lane.offset);
+            let period = self.emitter.terms.float(289.0);
+            lane.offset =
+                self.emitter.terms.modulo(Some(lane.offset), period).unwrap_or(lane.offset);
         }
         let (mut defines, span) = (type_macros(argument.ty), argument.span);
         defines.push(("FACTOR", format!("{factor}.0")));
-        let helper = import(self.module, "repair/permutation.glsl", "permuted", &defines)?;
+        let helper = import(self.emitter.module, "repair/permutation.glsl", "permuted", &defines)?;
         let lanes = vec![Lane { is_whole: true, ..Lane::PLAIN }; argument.lanes.len()];
-        let argument = self.whole(argument);
-        Ok(self.value(self.module.call(helper, vec![argument], span), lanes))
-    }
-
-    /// Whether the result's rests are surely whole. Noise at whole points is much cheaper.
-    pub fn gives_whole(&self, expr: &Expr, operands: &[Value]) -> bool {
-        use Operator::{Add, Multiply, Subtract};
-        let is_whole =
-            |it: &Value| !it.ty.is_float() || it.lanes.iter().all(|&lane| self.is_whole(lane));
-        match expr.op {
-            Op::Builtin(Builtin::Floor | Builtin::Ceil | Builtin::Step | Builtin::Sign) => true,
-            Op::Negate
-            | Op::Construct
-            | Op::Binary(Add | Subtract | Multiply)
-            | Op::Builtin(Builtin::Dot | Builtin::Mod | Builtin::Abs)
-            | Op::Builtin(Builtin::Min | Builtin::Max | Builtin::Clamp) => {
-                operands.iter().all(is_whole)
-            }
-            _ => false,
-        }
+        let argument = self.emitter.whole(argument);
+        Ok(self.emitter.value(self.emitter.module.call(helper, vec![argument], span), lanes))
     }
 
     fn are_whole(&self, values: &[Value]) -> bool {
         let mut lanes = values.iter().flat_map(|value| &value.lanes);
-        lanes.all(|&lane| self.is_whole(lane) && self.terms[lane.offset].is_whole)
+        lanes.all(|&lane| self.emitter.is_whole(lane) && self.emitter.terms[lane.offset].is_whole)
     }
 
     /// Whether the points that a hash is given are likely a unit or more apart.
     fn are_far_apart(&self, values: &[Value]) -> bool {
-        self.are_whole(values) || values.iter().any(|value| self.has_long_lane(value))
+        self.are_whole(values) || values.iter().any(|value| self.emitter.has_long_lane(value))
     }
 
-    /// A hash magnifies the last bits of what it is given, and a 32-bit float has nothing to gain
-    /// that is worth another picture.
-    fn allow_hash(&self, span: Span) -> Fallible<()> {
-        if self.goal == Goal::Speed { span.refuse("the shader has a hash") } else { Ok(()) }
+    pub fn trial(&mut self) -> &Trial {
+        let (module, surroundings) = (&*self.emitter.module, self.surroundings);
+        self.hashes.trial.get_or_insert_with(|| Trial::of(module, surroundings))
     }
 
     /// An operation, or noise in place of a `fract(sin(x) * 43758.5)` that is no function of its own.
     #[inline(never)]
     pub fn operation_or_hash(&mut self, expr: &Expr) -> Fallible<Value> {
         let is_pure = |angle: &&Expr| {
-            self.effects.written_in(self.module, &[Expr::clone(angle).into()]).is_empty()
+            self.effects.written_in(self.emitter.module, &[Expr::clone(angle).into()]).is_empty()
         };
-        if expr.op != Op::Builtin(Builtin::Fract) || hash::angle_of(self.module, expr).is_none() {
+        if expr.op != Op::Builtin(Builtin::Fract)
+            || hash::angle_of(self.emitter.module, expr).is_none()
+        {
             return self.operation(expr);
         }
         let whole = &expr.operands[0];
@@ -119,7 +105,7 @@ impl Specialiser<'_> {
         let is_hash = |part: &Expr| {
             let fraction = Expr { operands: vec![part.clone()], ty: part.ty, ..expr.clone() };
             angle_alone(part)
-                .and(hash::angle_of(self.module, &fraction))
+                .and(hash::angle_of(self.emitter.module, &fraction))
                 .is_some()
                 .then_some(fraction)
         };
@@ -133,14 +119,16 @@ impl Specialiser<'_> {
             parted.operands[0].operands[at] = fraction;
             return self.operation(&parted);
         }
-        self.allow_hash(expr.span)?;
-        let Some(angle) = angle else { return self.operation(expr) };
-        let tally = self.tally;
+        // Where the trial did not get, the sine is taken to be as large as sines mostly are.
+        let errors = self.trial().errors.get(&expr.span);
+        let survives = errors.is_some_and(|errors| mean(errors.iter().copied()) < COLLAPSED);
+        let Some(angle) = angle.filter(|_| !survives) else { return self.operation(expr) };
+        let tally = self.emitter.tally;
         let value = self.operation(expr)?;
         if are_known(&value.lanes) {
             return Ok(value);
         }
-        self.tally = tally;
+        self.emitter.tally = tally;
         let count = expr.ty.size();
         let parts = match angle.op {
             Op::Construct if angle.operands.len() == usize::from(count) => angle.operands.clone(),
@@ -155,43 +143,46 @@ impl Specialiser<'_> {
             let variant = if is_mixed { at } else { 0 };
             lanes.push(self.noise(seeds, variant, expr.span)?.lanes(0, 1));
         }
-        Ok(self
-            .value(Expr::new(Op::Construct, lanes, expr.ty, expr.span), self.plain_lanes(expr.ty)))
+        Ok(self.emitter.value(
+            Expr::new(Op::Construct, lanes, expr.ty, expr.span),
+            self.emitter.plain_lanes(expr.ty),
+        ))
     }
 
     /// Four random numbers for the point that the seeds make. Each `variant` is another field of them.
     fn noise(&mut self, seeds: Vec<Value>, variant: usize, span: Span) -> Fallible<Expr> {
         let count = seeds.iter().map(|seed| seed.ty.size()).sum();
         let is_whole = self.are_whole(&seeds);
-        let period = self.terms.number(if count == 1 { 1024.0 } else { 256.0 });
+        let period = self.emitter.terms.float(if count == 1 { 1024.0 } else { 256.0 });
         let (mut parts, mut cells, ty) = (Vec::new(), Vec::new(), Type::floats(count));
         for mut seed in seeds {
             // The whole part of an offset goes apart, where it costs the rest no bits.
             for lane in &mut seed.lanes {
                 let offset = Some(lane.offset);
-                let whole = self.terms.call(Builtin::Floor, &[offset]);
-                cells.extend(self.terms.modulo(whole, period));
-                lane.offset = self.terms.call(Builtin::Fract, &[offset]).unwrap_or(lane.offset);
+                let whole = self.emitter.terms.call(Builtin::Floor, &[offset]);
+                cells.extend(self.emitter.terms.modulo(whole, period));
+                lane.offset =
+                    self.emitter.terms.call(Builtin::Fract, &[offset]).unwrap_or(lane.offset);
             }
-            parts.push(self.whole(seed));
+            parts.push(self.emitter.whole(seed));
         }
         let point = if parts.len() == 1 {
             parts.remove(0)
         } else {
             Expr::new(Op::Construct, parts, ty, span)
         };
-        let losses = self.tally.losses + 1.0;
-        let cells = self.leaf(&cells, ty, span);
-        self.tally.losses = losses;
+        let losses = self.emitter.tally.losses + 1.0;
+        let cells = self.emitter.leaf(&cells, ty, span);
+        self.emitter.tally.losses = losses;
         let variant = Expr::literal((variant * 53 % 256) as f64, Type::FLOAT, span);
         let mut defines = type_macros(ty);
         defines.push(("IS_WHOLE", u8::from(is_whole).to_string()));
-        let reader = import(self.module, "repair/noise.glsl", "noise_at", &defines)?;
+        let reader = import(self.emitter.module, "repair/noise.glsl", "noise_at", &defines)?;
         self.hashes.readers.insert(reader);
         let sampler = self.hashes.sampler.get_or_insert_with(|| {
-            self.module.add_helper_uniform(NOISE, Element::Sampler2D.into(), span)
+            self.emitter.module.add_helper_uniform(NOISE, Element::Sampler2D.into(), span)
         });
-        Ok(self.module.call(reader, vec![sampler.clone(), point, cells, variant], span))
+        Ok(self.emitter.module.call(reader, vec![sampler.clone(), point, cells, variant], span))
     }
 }
 

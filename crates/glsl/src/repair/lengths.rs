@@ -1,14 +1,13 @@
 //! `length`, `distance` and `normalize` square their operand, which a half float survives only
 //! between about 0.008 and 256.
 
-use super::Goal;
-use super::specialiser::Specialiser;
+use super::emitter::Emitter;
 use super::values::Value;
 use crate::front::{import_named, type_macros};
 use crate::source::Fallible;
 use crate::tree::{Builtin, Expr, Op, Operator};
 
-impl Specialiser<'_> {
+impl Emitter<'_> {
     pub fn has_long_lane(&self, value: &Value) -> bool {
         value.lanes.iter().any(|&lane| self.is_long(lane))
     }
@@ -40,7 +39,7 @@ impl Specialiser<'_> {
             }
             _ => false,
         };
-        is_needed && self.goal == Goal::HalfFloats && operands[0].ty.size() > 1
+        is_needed && operands[0].ty.size() > 1
     }
 
     pub fn rescale(&mut self, call: Expr) -> Fallible<Expr> {

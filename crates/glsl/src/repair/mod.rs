@@ -1,40 +1,73 @@
 //! The repair: keeps a user's fragment shader right where its floats are halves.
 //!
-//! The [`specialiser`] runs through the shader and finds its [`terms`], which depend only on
-//! uniforms or are linear in the position. They are worked out elsewhere, in 32 bits. One that grows
-//! with time is kept apart as an offset ([`values`]) until a period reduces it ([`offsets`]).
-//! Squares that would overflow are rescaled ([`lengths`]), and [`hashes`] read a texture.
-//! [`placement`] then finds each term a place, and [`supply`] writes it there.
+//! A half float keeps about three digits, so after half an hour the rings of this shader are gone:
 //!
-//! Where floats have 32 bits, taking the uniform terms out still saves time.
+//! ```glsl
+//! vec2 uv = gl_FragCoord.xy / resolution;
+//! float phase = length(uv) * 12.0 - time * 3.0;
+//! gl_FragColor = vec4(sin(phase));
+//! ```
+//!
+//! The vertex shader and the CPU have 32 bits, so the repair hands them all that it can:
+//!
+//! ```glsl
+//! passed = vec3(position / resolution, within_a_turn(time * -3.0));   // in the vertex shader
+//!
+//! float phase = length(passed.xy) * 12.0;
+//! gl_FragColor = vec4(sin(phase + passed.z));
+//! ```
+//!
+//! It takes five words to say how:
+//!
+//! - A **term** is a number that can be worked out away from the fragment shader. It depends only
+//!   on uniforms, as `time * 3.0` does, or is linear in the position, as `uv.x` is.
+//! - A **lane** is one number of a value. Each lane is the sum of an offset and a rest.
+//! - The **offset** is a term so large that adding it would cost the lane its last bits. That of
+//!   `phase` is `time * -3.0`. The new code leaves it out for as long as it can, and `sin` takes
+//!   whole turns off it before the two are added.
+//! - The **rest** is all else: `length(uv) * 12.0`. The new `phase` holds just that. A rest that is
+//!   itself a term needs no code at all, which is why `uv` has gone.
+//! - A **leaf** is a place where the new code reads terms: `passed.xy` and `passed.z`.
+//!
+//! The [`specialiser`] follows the lanes through the shader's statements, and its [`emitter`]
+//! writes the new code. On the way, squares that would overflow are rescaled ([`lengths`]), and
+//! [`hashes`] that collapse read a texture. [`placement`] then chooses who works out each leaf's
+//! terms, and [`supply`] writes that code.
 
-mod algebra;
 mod calls;
 mod effects;
+mod emitter;
 mod expressions;
 mod hashes;
 mod lengths;
 mod loops;
 mod offsets;
+mod operations;
 mod placement;
 mod probe;
+mod range;
 mod specialiser;
 mod statements;
 mod supply;
 mod terms;
 mod tidy;
+mod trial;
 mod values;
+
+#[cfg(test)]
+mod tests;
 
 use std::collections::{BTreeSet, HashMap};
 
 pub use hashes::NOISE;
 pub use supply::TERMS;
 
-use self::effects::Effects;
+pub(crate) use self::effects::Effects;
+use self::emitter::Emitter;
 use self::placement::Room;
 use self::specialiser::Specialiser;
 use self::statements::as_statements;
-use self::terms::{Input, Steps, single};
+use self::terms::{Input, Steps};
 use self::values::State;
 use super::source::{Fallible, Location};
 use super::tree::{
@@ -44,18 +77,10 @@ use super::tree::{
 /// The varyings that every ES 2.0 device has.
 const VARYING_ROWS: usize = 8;
 const MOST_FUNCTIONS: usize = 1024;
-/// Operations on single numbers: for each pixel, where they found no other place, and for each frame.
-const MOST_TERMS_LEFT: usize = 2048;
+/// Operations on single numbers that the CPU may be given for each frame.
 const MOST_TERMS_ON_HOST: usize = 32768;
-/// The share of the work that may be left in a shader that is changed only for speed.
-const WORTH_CHANGING: f64 = 0.85;
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Goal {
-    HalfFloats,
-    /// Only uniform terms are taken out, and only to the CPU, which passes them exactly.
-    Speed,
-}
+/// The repaired fragment shader may have this many operations more than twice the written one's.
+const MOST_GROWTH: f64 = 2000.0;
 
 /// What a uniform measures, which tells how large it gets.
 #[derive(Clone, Copy, PartialEq)]
@@ -64,6 +89,9 @@ pub enum Quantity {
     Clock,
     /// Its fourth component is a clock.
     Date,
+    /// The size of the picture, which is never zero.
+    Resolution,
+    /// Any other number of pixels.
     Pixels,
     Other,
 }
@@ -71,6 +99,8 @@ pub enum Quantity {
 /// What the repair needs to know of the shader's host.
 pub struct Surroundings<'a> {
     pub quantity: &'a dyn Fn(&Variable) -> Quantity,
+    /// The width and height at which the shader will be drawn.
+    pub pixels: [f64; 2],
     /// The uniform with the picture's size, if the vertex shader covers the picture exactly.
     pub viewport: Option<VariableId>,
     /// The samplers that repeat.
@@ -99,9 +129,8 @@ pub struct HostTerms {
 
 impl HostTerms {
     /// `uniform` gives one component of the uniform with that name.
-    pub fn values(&self, uniform: impl Fn(&str, usize) -> f32) -> Vec<f32> {
-        let input = |Input { variable, lane }| uniform(&self.names[&variable], lane).into();
-        self.steps.run(input, single).into_iter().map(|value| value as f32).collect()
+    pub fn values(&self, uniform: impl Fn(&str, usize) -> f64) -> Vec<f64> {
+        self.steps.run(|Input { variable, lane }| uniform(&self.names[&variable], lane), |it| it)
     }
 }
 
@@ -109,26 +138,29 @@ impl HostTerms {
 pub fn repair(
     vertex: &mut Module,
     fragment: &mut Module,
-    goal: Goal,
     surroundings: &Surroundings,
 ) -> Fallible<Repairs> {
     let (main, span, originals) = (fragment.main, fragment.entry_span(), fragment.functions.len());
     if Usage::of(fragment).reached().count() > MOST_FUNCTIONS {
         return span.refuse(format!("the shader has more than {MOST_FUNCTIONS} functions"));
     }
-    let cost_before = cost::per_pixel(fragment);
+    let size_before = cost::in_text(fragment);
     tidy::unhide(fragment);
     let (effects, written) = (Effects::of(fragment), fragment.body(main).to_vec());
-    let mut specialiser = Specialiser::new(fragment, &effects, surroundings, goal)?;
+    let mut specialiser = Specialiser::new(fragment, &effects, surroundings)?;
     let mut body = Vec::new();
     specialiser.statements(&written, &mut body)?;
-    let colour = specialiser.module.language_variable("gl_FragColor");
+    let colour = specialiser.emitter.module.language_variable("gl_FragColor");
     let stored = colour
-        .filter(|id| specialiser.state.contains_key(id))
-        .map(|id| (id, specialiser.plain_lanes(Type::floats(4))));
+        .filter(|id| specialiser.flow.state.contains_key(id))
+        .map(|id| (id, specialiser.emitter.plain_lanes(Type::floats(4))));
     let last = specialiser.snapshot();
-    body.extend(as_statements(specialiser.conversions(&last, &State::from_iter(stored), span)));
-    let Specialiser { terms, leaves, hashes, .. } = specialiser;
+    body.extend(as_statements(specialiser.emitter.conversions(
+        &last,
+        &State::from_iter(stored),
+        span,
+    )));
+    let Specialiser { emitter: Emitter { terms, leaves, .. }, hashes, .. } = specialiser;
     fragment.functions[main].body = Some(body);
     tidy::define_versions(fragment, originals);
     tidy::drop_unused(fragment, &[Storage::Global, Storage::Local, Storage::In, Storage::Const])?;
@@ -144,19 +176,20 @@ pub fn repair(
         });
     }
     let Surroundings { viewport, uniform_rows: uniforms, .. } = *surroundings;
-    let varyings = if goal == Goal::HalfFloats { free_varyings(vertex, fragment) } else { 0 };
+    let varyings = free_varyings(vertex, fragment);
     let placement = placement::place(&terms, &groups, Room { varyings, uniforms, viewport })
         .ok_or_else(|| span.fault("the shader reads too many uniforms"))?;
     let on_host = terms.closure(placement.uniforms.concat(), |_| false).len();
-    if placement.left_in_fragment > MOST_TERMS_LEFT || on_host > MOST_TERMS_ON_HOST {
+    if on_host > MOST_TERMS_ON_HOST {
         return span.refuse("too much of the shader depends only on uniforms");
     }
     let passed = supply::to_fragment(fragment, &terms, &leaves, &groups, &placement)?;
     let rows = Vec::from_iter(passed.into_iter().zip(&placement.varyings));
     supply::to_vertex(vertex, fragment, &terms, &rows, viewport);
     tidy::drop_unused(fragment, &[Storage::Uniform])?;
-    if goal == Goal::Speed && cost::per_pixel(fragment) > cost_before * WORTH_CHANGING {
-        return span.refuse("there is too little to take out");
+    if cost::in_text(fragment) > 2.0 * size_before + MOST_GROWTH {
+        let why = format!("it would grow past twice its size and {MOST_GROWTH} operations");
+        return span.refuse(why);
     }
 
     let padded =

@@ -3,13 +3,16 @@
 
 use std::f64::consts::TAU;
 
-use super::Goal;
-use super::algebra::Known;
 use super::effects::lane_count;
-use super::specialiser::Specialiser;
-use super::terms::{Term, Terms, single};
-use super::values::{Lane, Value};
+use super::emitter::{Emitter, LONG};
+use super::terms::{HUGE, Known, Term, Terms};
+use super::values::{Lane, Value, are_known};
+use crate::emulate::Format;
+use crate::tree::arithmetic::Arithmetic;
 use crate::tree::{Builtin, Expr, Op, Operator};
+
+/// A long rest is taken to be a position on a screen of this many pixels.
+const SCREEN: f64 = 2048.0;
 
 fn known(terms: Vec<Term>) -> Vec<Known> {
     terms.into_iter().map(Some).collect()
@@ -17,7 +20,7 @@ fn known(terms: Vec<Term>) -> Vec<Known> {
 
 /// The same angle, between -π and π.
 fn within_a_turn(terms: &mut Terms, angle: Known) -> Known {
-    let (turn, half) = (terms.number(single(TAU)), terms.number(0.5));
+    let (turn, half) = (terms.float(TAU), terms.float(0.5));
     let turns = terms.over(angle, turn);
     let turns = terms.plus(turns, half);
     let part = terms.call(Builtin::Fract, &[turns]);
@@ -25,7 +28,7 @@ fn within_a_turn(terms: &mut Terms, angle: Known) -> Known {
     terms.times(part, turn)
 }
 
-impl Specialiser<'_> {
+impl Emitter<'_> {
     /// The operands to give the operation, and the offsets of its result.
     pub fn carry_offsets(
         &mut self,
@@ -50,7 +53,7 @@ impl Specialiser<'_> {
     /// Makes an offset of the 1000 in `uv + 1000.0`. A sum of two long numbers may be meant to cancel.
     fn set_aside_large_addend(&mut self, expr: &Expr, operands: &mut [Value]) {
         let is_sum = matches!(expr.op, Op::Binary(Operator::Add | Operator::Subtract));
-        if !is_sum || !expr.ty.is_float() || expr.ty.is_matrix() || self.goal != Goal::HalfFloats {
+        if !is_sum || !expr.ty.is_float() || expr.ty.is_matrix() {
             return;
         }
         for (own, other) in [(0, 1), (1, 0)] {
@@ -65,14 +68,15 @@ impl Specialiser<'_> {
         }
     }
 
-    /// Which operands keep their offsets, and the result's offsets if it has any.
+    /// Which operands keep their offsets, and the result's offsets if it has any. `None` if every
+    /// offset must be added to its rest first.
     fn carried(&mut self, expr: &Expr, operands: &mut [Value]) -> Option<(Vec<usize>, Vec<Known>)> {
         use Builtin::*;
         use Operator::{Add, Divide, Multiply, Subtract};
         let offsets = Vec::from_iter(operands.iter().map(|operand| known(operand.offsets())));
         let (all, is_vector) =
             (Vec::from_iter(0..operands.len()), expr.ty.is_float() && !expr.ty.is_matrix());
-        let fraction = |terms: &mut Terms, offset, _| terms.call(Fract, &[offset]);
+        let fraction = |terms: &mut Terms, offset, _: usize| terms.call(Fract, &[offset]);
         match expr.op {
             Op::Negate
             | Op::Binary(Add | Subtract)
@@ -80,28 +84,28 @@ impl Specialiser<'_> {
             | Op::Builtin(Radians | Degrees)
                 if is_vector =>
             {
-                Some((all, self.terms.apply(expr, &offsets)))
+                Some((all, self.apply(expr, &offsets)))
             }
             Op::Binary(Multiply | Divide) | Op::Builtin(Dot | Cross) if is_vector => {
                 let mut factors =
                     [1, 0].into_iter().filter(|&at| at == 1 || expr.op != Op::Binary(Divide));
                 let (at, factor) =
                     factors.find_map(|at| Some((at, self.uniform(&operands[at])?)))?;
-                let mut parts = offsets;
-                parts[at] = known(factor);
-                let product = self.terms.apply(expr, &parts);
-                product.iter().all(Option::is_some).then(|| (vec![1 - at], product))
+                let offsets = self.scaled_offsets(expr, &mut operands[1 - at], (at, factor))?;
+                Some((vec![1 - at], offsets))
             }
             Op::Builtin(Sin | Cos | Tan) => {
                 self.reduce(&mut operands[0], |terms, offset, _| within_a_turn(terms, offset))
             }
             Op::Builtin(Fract) => self.reduce(&mut operands[0], fraction),
             Op::Builtin(Floor | Ceil) => {
-                self.reduce(&mut operands[0], fraction);
-                Some((
-                    Vec::new(),
-                    offsets[0].iter().map(|&it| self.terms.call(Floor, &[it])).collect(),
-                ))
+                // An infinite offset has no fraction, but the result must stay infinite.
+                self.reduce(&mut operands[0], |terms, offset, lane| {
+                    let finite = terms.finite(offset?);
+                    fraction(terms, finite, lane)
+                });
+                let wholes = offsets[0].iter().map(|&it| self.terms.call(Floor, &[it]));
+                Some((Vec::new(), wholes.collect()))
             }
             Op::Builtin(Mod) => {
                 let periods = self.uniform(&operands[1])?;
@@ -128,11 +132,55 @@ impl Specialiser<'_> {
         }
     }
 
+    /// The offsets of a product or quotient of `operand` and a uniform `factor`, with its place.
+    ///
+    /// A rest and an offset can be large where their sum is small, as in `(x - time) / softness` at
+    /// the edge. Scaled apart they could both overflow, and infinity less infinity is no number. So
+    /// unless the factor is sure to be small, the shader gets both ways, and the factor chooses.
+    fn scaled_offsets(
+        &mut self,
+        expr: &Expr,
+        operand: &mut Value,
+        (at, factor): (usize, Vec<Term>),
+    ) -> Option<Vec<Known>> {
+        let most = match self.has_long_lane(operand) {
+            _ if are_known(&operand.lanes) => HUGE,
+            is_long => f64::from(Format::Half.largest()) / if is_long { SCREEN } else { LONG },
+        };
+        let mut is_small = Some(Term::ONE);
+        for &term in &factor {
+            let range = self.terms[term].range;
+            let (is_sure, test, limit) = match expr.op {
+                Op::Binary(Operator::Divide) => {
+                    (range.nearest() >= most.recip(), Operator::AtLeast, most.recip())
+                }
+                _ => (range.size() <= most, Operator::AtMost, most),
+            };
+            if !is_sure {
+                let (size, limit) =
+                    (self.terms.call(Builtin::Abs, &[Some(term)]), self.terms.float(limit));
+                let is_within = self.terms.binary(size, test, limit);
+                is_small = self.terms.binary(is_small, Operator::And, is_within);
+            }
+        }
+        let mut parts = [known(operand.offsets()), known(operand.offsets())];
+        parts[at] = known(factor);
+        let scaled = self.apply(expr, &parts);
+        let mut if_small = |offsets: Vec<Known>| -> Option<Vec<_>> {
+            offsets
+                .into_iter()
+                .map(|it| self.terms.select(is_small, it, Some(Term::ZERO)))
+                .collect()
+        };
+        let (scaled, kept) = (if_small(scaled)?, if_small(known(operand.offsets()))?);
+        *operand = self.shifted(operand.clone(), &kept);
+        Some(known(scaled))
+    }
+
     fn repeats(&self, sampler: &Expr) -> bool {
         let Op::Variable(id) = sampler.op else { return false };
         let variable = &self.module.variables[id];
-        variable.storage.is_interface()
-            && self.surroundings.repeating.iter().any(|it| *it == variable.name)
+        variable.storage.is_interface() && self.repeating.iter().any(|it| *it == variable.name)
     }
 
     /// Replaces each offset by a small one that gives the same result. No operand then keeps one.

@@ -5,7 +5,8 @@ use std::cell::Cell;
 use std::collections::{BTreeSet, HashSet};
 
 use super::terms::{Kind, Term, Terms};
-use crate::tree::{Builtin, VariableId};
+use crate::tree::arithmetic::Primitive;
+use crate::tree::{Builtin, Scalar, VariableId};
 
 /// A Mali-400 holds 512 instructions of vertex shader, and has few registers to schedule them in.
 const VERTEX_OPERATIONS: usize = 256;
@@ -27,8 +28,6 @@ pub type Rows = Vec<Vec<Term>>;
 pub struct Placement {
     pub varyings: Rows,
     pub uniforms: Rows,
-    /// How many those other terms are.
-    pub left_in_fragment: usize,
 }
 
 struct Placer<'a> {
@@ -58,9 +57,12 @@ pub fn place(terms: &Terms, groups: &[Vec<Term>], room: Room) -> Option<Placemen
         };
         let (_, term) = surplus?;
         placer.in_fragment.insert(term);
-        placer.want(terms[term].operands.clone());
+        placer.want(terms[term].formula.operands.clone());
     }
-    for entry in placer.for_host.clone().into_iter().take(4 * room.varyings) {
+    // A varying cannot be infinite, and a vertex shader's integers may have only 16 bits.
+    let suits_vertex =
+        |&(_, it): &(bool, Term)| terms[it].range.is_finite() && !terms[it].sources.integers;
+    for entry in placer.for_host.clone().into_iter().filter(suits_vertex).take(4 * room.varyings) {
         placer.for_vertex.insert(entry);
         let is_moved = placer.fits_vertex();
         (if is_moved { &mut placer.for_host } else { &mut placer.for_vertex }).remove(&entry);
@@ -72,7 +74,6 @@ pub fn place(terms: &Terms, groups: &[Vec<Term>], room: Room) -> Option<Placemen
     Some(Placement {
         varyings: packed(varyings, groups, room.varyings),
         uniforms: packed(uniforms, groups, room.uniforms),
-        left_in_fragment: placer.in_fragment.len(),
     })
 }
 
@@ -80,15 +81,16 @@ impl Placer<'_> {
     fn want(&mut self, mut wanted: Vec<Term>) {
         while let Some(term) = wanted.pop() {
             let node = &self.terms[term];
-            let entry = (!node.operands.iter().any(|&it| self.terms.grows(it)), term);
-            match node.kind {
+            let entry = (!node.formula.operands.iter().any(|&it| self.terms.grows(it)), term);
+            match node.formula.kind {
                 Kind::Constant(_) => {}
                 Kind::Input(_) => _ = self.inputs.insert(term),
                 _ if self.in_fragment.contains(&term) => {}
                 // Sums of the position and constants are mostly exact, which interpolation is not.
-                _ if !node.sources.uniforms => {
+                // And terms are passed as floats, so a wide integer is worked out where it is used.
+                _ if !node.sources.uniforms || self.terms.is_wide_integer(term) => {
                     self.in_fragment.insert(term);
-                    wanted.extend(&node.operands);
+                    wanted.extend(&node.formula.operands);
                 }
                 _ if node.sources.position || self.room.uniforms == 0 => {
                     _ = self.for_vertex.insert(entry)
@@ -106,16 +108,20 @@ impl Placer<'_> {
     }
 
     /// A uniform has one precision in both stages, and the vertex shader needs it wide. So what the
-    /// fragment shader still reads of such a uniform is passed like any other term.
+    /// fragment shader still reads of such a uniform is passed like any other term, unless it is an
+    /// integer.
     fn shared_inputs(&self, in_vertex: &BTreeSet<Term>) -> Vec<Term> {
-        let uniform = |&term: &Term| match self.terms[term].kind {
+        let uniform = |&term: &Term| match self.terms[term].formula.kind {
             Kind::Input(input) if self.terms.is_uniform(term) => Some(input.variable),
             Kind::Input(_) => self.room.viewport,
             _ => None,
         };
         let taken = HashSet::<_>::from_iter(in_vertex.iter().filter_map(uniform));
         let is_shared = |it: &Term| {
-            self.terms.is_uniform(*it) && uniform(it).is_some_and(|id| taken.contains(&id))
+            let is_float = self.terms[*it].formula.scalar == Scalar::Float;
+            is_float
+                && self.terms.is_uniform(*it)
+                && uniform(it).is_some_and(|id| taken.contains(&id))
         };
         self.inputs.iter().copied().filter(is_shared).collect()
     }
@@ -126,12 +132,12 @@ impl Placer<'_> {
             return false;
         }
         let in_vertex = self.vertex_terms();
-        let operations = in_vertex.iter().map(|&term| match self.terms[term].kind {
+        let operations = in_vertex.iter().map(|&term| match self.terms[term].formula.kind {
             Kind::Constant(_) | Kind::Input(_) => 0,
-            Kind::Binary(_) | Kind::Select => 1,
-            Kind::Function(builtin) if builtin.is_exact() || builtin == Builtin::Fract => 2,
+            Kind::Step(Primitive::Function(it)) if it.is_exact() || it == Builtin::Fract => 2,
             // A polynomial, or a table and its corrections.
-            Kind::Function(_) => 12,
+            Kind::Step(Primitive::Function(_)) => 12,
+            Kind::Step(_) => 1,
         });
         let shared = if self.room.uniforms == 0 { self.shared_inputs(&in_vertex).len() } else { 0 };
         operations.sum::<usize>() <= VERTEX_OPERATIONS && self.for_vertex.len() + shared <= slots

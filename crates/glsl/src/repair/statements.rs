@@ -1,15 +1,16 @@
 //! Statements, and the places where ways through them meet.
 
-use super::algebra::Known;
 use super::specialiser::Specialiser;
-use super::terms::Term;
+use super::terms::Known;
 use super::values::{Lane, State, Value, are_known};
 use crate::source::{Fallible, Span};
+use crate::tree::arithmetic::Arithmetic;
 use crate::tree::{Action, Expr, Jump, Statement, Storage, VariableId};
 
 /// A jump, or the end of a body. Its code is finished once the state at its goal is known.
 #[derive(Clone)]
 pub struct Exit {
+    /// Whether it is taken, if that is the same for every pixel that gets as far.
     pub path: Known,
     pub state: State,
     /// What a `return` gives.
@@ -31,7 +32,7 @@ impl Specialiser<'_> {
 
     pub fn statements(&mut self, block: &[Statement], out: &mut Vec<Statement>) -> Fallible<()> {
         for statement in block {
-            if self.is_reachable {
+            if self.flow.is_reachable {
                 self.nested(statement.span, |this| this.statement(statement, out))?;
             }
         }
@@ -41,7 +42,7 @@ impl Specialiser<'_> {
     pub fn close(&mut self, block: &[Statement]) {
         for statement in block {
             if let Action::Declare(id, _) = statement.action {
-                self.state.remove(&id);
+                self.flow.state.remove(&id);
             }
         }
     }
@@ -61,15 +62,15 @@ impl Specialiser<'_> {
                 let value = value.as_ref().map(|value| self.evaluate(value)).transpose()?;
                 // An earlier `break` may pass this by, which the path does not tell.
                 let exit = Exit {
-                    path: self.path.filter(|_| self.loop_exits.is_empty()),
+                    path: self.flow.path.filter(|_| self.flow.loop_exits.is_empty()),
                     ..self.exit(value)
                 };
-                self.returns.push(exit);
+                self.flow.returns.push(exit);
                 out.push(Action::Return(None).at(span));
             }
             Action::Jump(Jump::Break | Jump::Continue) => {
                 let exit = self.exit(None);
-                self.loop_exits.push(exit);
+                self.flow.loop_exits.push(exit);
                 out.push(statement.clone());
             }
             _ => out.push(statement.clone()),
@@ -78,13 +79,13 @@ impl Specialiser<'_> {
     }
 
     pub fn exit(&mut self, value: Option<Value>) -> Exit {
-        self.is_reachable = false;
-        Exit { path: self.path, state: self.snapshot(), value }
+        self.flow.is_reachable = false;
+        Exit { path: self.flow.path, state: self.snapshot(), value }
     }
 
     /// Keeps the value's effects.
     pub fn discard(&mut self, value: Value, out: &mut Vec<Statement>) {
-        out.extend(value.code.and_then(|code| self.effects_of(code)).map(Statement::from));
+        out.extend(value.code.and_then(|code| self.emitter.effects_of(code)).map(Statement::from));
     }
 
     #[inline(never)]
@@ -96,14 +97,14 @@ impl Specialiser<'_> {
         out: &mut Vec<Statement>,
     ) -> Fallible<()> {
         let mut value = written.map(|value| self.evaluate(value)).transpose()?;
-        let is_constant = self.module.variables[id].storage == Storage::Const;
+        let is_constant = self.emitter.module.variables[id].storage == Storage::Const;
         if is_constant && value.as_ref().is_some_and(|value| !are_known(&value.lanes)) {
-            value = value.map(|value| self.without_offsets(value));
+            value = value.map(|value| self.emitter.without_offsets(value));
         }
-        let is_followed = self.effects.follows(self.module, id);
+        let is_followed = self.effects.follows(self.emitter.module, id);
         if is_followed {
-            let unset = self.plain_lanes(self.module.variables[id].ty);
-            self.state.insert(id, value.as_ref().map_or(unset, |value| value.lanes.clone()));
+            let unset = self.emitter.plain_lanes(self.emitter.module.variables[id].ty);
+            self.flow.state.insert(id, value.as_ref().map_or(unset, |value| value.lanes.clone()));
         }
         let initialiser = match value {
             // The header of a loop may name it.
@@ -112,8 +113,8 @@ impl Specialiser<'_> {
                 self.discard(value, out);
                 None
             }
-            Some(value) if is_followed => Some(self.rests_of(value)),
-            value => value.map(|value| self.whole(value)),
+            Some(value) if is_followed => Some(self.emitter.rests_of(value)),
+            value => value.map(|value| self.emitter.whole(value)),
         };
         out.push(Action::Declare(id, initialiser).at(span));
         Ok(())
@@ -129,26 +130,26 @@ impl Specialiser<'_> {
     ) -> Fallible<()> {
         let test = self.evaluate(test)?;
         let known = test.lanes[0].rest;
-        if let Some(answer) = known.and_then(|term| self.terms.as_constant(term)) {
+        if let Some(answer) = known.and_then(|term| self.emitter.terms.as_constant(term)) {
             self.discard(test, out);
             out.extend(enclosed(self.block(ways[usize::from(answer == 0.0)])?, span));
             return Ok(());
         }
-        let (before, path) = (self.snapshot(), self.path);
-        let otherwise = self.terms.minus(Some(Term::ONE), known);
+        let (before, path) = (self.snapshot(), self.flow.path);
+        let otherwise = self.emitter.terms.opposite(known);
         let mut go = |body, condition| {
-            (self.state, self.is_reachable) = (before.clone(), true);
-            self.path = self.terms.times(path, condition);
+            (self.flow.state, self.flow.is_reachable) = (before.clone(), true);
+            self.flow.path = self.emitter.terms.times(path, condition);
             let body = self.block(body)?;
-            Ok((body, self.is_reachable.then(|| std::mem::take(&mut self.state))))
+            Ok((body, self.flow.is_reachable.then(|| std::mem::take(&mut self.flow.state))))
         };
         let ((mut yes, first), (mut no, second)) = (go(ways[0], known)?, go(ways[1], otherwise)?);
-        (self.path, self.is_reachable) = (path, first.is_some() || second.is_some());
-        self.state = match (first, second) {
+        (self.flow.path, self.flow.is_reachable) = (path, first.is_some() || second.is_some());
+        self.flow.state = match (first, second) {
             (Some(first), Some(second)) => {
-                let joined = self.meet_states(known, &first, &second);
-                yes.extend(as_statements(self.conversions(&first, &joined, span)));
-                no.extend(as_statements(self.conversions(&second, &joined, span)));
+                let joined = self.emitter.meet_states(known, &first, &second);
+                yes.extend(as_statements(self.emitter.conversions(&first, &joined, span)));
+                no.extend(as_statements(self.emitter.conversions(&second, &joined, span)));
                 joined
             }
             (first, second) => first.or(second).unwrap_or(before),
@@ -156,7 +157,7 @@ impl Specialiser<'_> {
         if does_nothing(&yes) && does_nothing(&no) {
             self.discard(test, out);
         } else {
-            out.push(Action::If(self.whole(test), yes, no).at(span));
+            out.push(Action::If(self.emitter.whole(test), yes, no).at(span));
         }
         Ok(())
     }
@@ -170,8 +171,8 @@ impl Specialiser<'_> {
         let mut state = State::from_iter(scope.keys().map(|id| (*id, last.state[id].clone())));
         let mut value = lanes(last);
         for exit in earlier.iter().rev() {
-            state = self.meet_states(exit.path, &exit.state, &state);
-            value = self.meet(exit.path, &lanes(exit), &value);
+            state = self.emitter.meet_states(exit.path, &exit.state, &state);
+            value = self.emitter.meet(exit.path, &lanes(exit), &value);
         }
         (state, value)
     }

@@ -3,9 +3,10 @@
 use std::collections::{BTreeSet, HashMap};
 
 use super::placement::Placement;
-use super::terms::{Input, Kind, Term, Terms};
+use super::terms::{Formula, HUGE, Input, Kind, Term, Terms};
 use crate::lower::{self, walk};
 use crate::source::{Fallible, Span};
+use crate::tree::arithmetic::Primitive;
 use crate::tree::{
     Action, Builtin, Expr, Module, Op, Operator, Origin, Precision, Statement, Storage, Type,
     Variable, VariableId,
@@ -16,7 +17,7 @@ pub const TERMS: &str = "rg_terms";
 /// Operations inside one another in one statement.
 const MOST_DEPTH: usize = 6;
 
-/// Where the terms of one stage can be read: each is a lane of one of some vectors.
+/// The terms that one stage can read so far. Each is a component of a variable.
 #[derive(Default)]
 struct Shelf {
     vectors: Vec<Expr>,
@@ -42,7 +43,7 @@ impl Shelf {
         wanted: &BTreeSet<Term>,
         mut find: impl FnMut(VariableId) -> Expr,
     ) {
-        let inputs = wanted.iter().filter_map(|&term| match terms[term].kind {
+        let inputs = wanted.iter().filter_map(|&term| match terms[term].formula.kind {
             Kind::Input(input) => Some((input, term)),
             _ => None,
         });
@@ -103,28 +104,29 @@ impl Shelf {
         needed: &[Term],
     ) -> Vec<Statement> {
         let (span, mut uses) = (module.signature(module.main).span, HashMap::<Term, usize>::new());
-        for &term in computed.iter().flat_map(|&it| &terms[it].operands).chain(needed).chain(needed)
+        for &term in
+            computed.iter().flat_map(|&it| &terms[it].formula.operands).chain(needed).chain(needed)
         {
             *uses.entry(term).or_default() += 1;
         }
         // A term that is used once waits here, to be written inside its user.
         let (mut waiting, mut statements) = (HashMap::<Term, (Expr, usize)>::new(), Vec::new());
-        for &term in computed.iter().filter(|&&term| !terms[term].operands.is_empty()) {
+        for &term in computed.iter().filter(|&&term| !terms[term].formula.operands.is_empty()) {
             let operand = |it: &Term| {
-                waiting
-                    .remove(it)
-                    .unwrap_or_else(|| (self.read(terms, &[*it], Type::FLOAT, span), 0))
+                waiting.remove(it).unwrap_or_else(|| {
+                    (self.read(terms, &[*it], type_of(&terms[*it].formula), span), 0)
+                })
             };
             let (operands, depths): (Vec<_>, Vec<_>) =
-                terms[term].operands.iter().map(operand).unzip();
+                terms[term].formula.operands.iter().map(operand).unzip();
             let (value, depth) = (
-                spelled(terms[term].kind, operands, span),
+                spelled(&terms[term].formula, operands, span),
                 depths.into_iter().max().unwrap_or(0) + 1,
             );
             if uses.get(&term) == Some(&1) && depth < MOST_DEPTH {
                 waiting.insert(term, (value, depth));
             } else {
-                let variable = module.add_helper_global("term", Type::FLOAT, Storage::Global, span);
+                let variable = module.add_helper_global("term", value.ty, Storage::Global, span);
                 statements.push(variable.clone().assign(value).into());
                 self.add_row(variable, &[term]);
             }
@@ -133,23 +135,29 @@ impl Shelf {
     }
 }
 
-fn spelled(kind: Kind, mut operands: Vec<Expr>, span: Span) -> Expr {
-    let op = match kind {
-        Kind::Binary(Operator::And) => Op::Builtin(Builtin::Min),
-        Kind::Binary(Operator::Or) => Op::Builtin(Builtin::Max),
-        Kind::Binary(operator) if !operator.is_arithmetic() => {
+fn type_of(formula: &Formula) -> Type {
+    Type::vector(formula.scalar, 1)
+}
+
+/// The code of one step, on operands that are ints or floats.
+fn spelled(formula: &Formula, mut operands: Vec<Expr>, span: Span) -> Expr {
+    let op = match formula.kind {
+        Kind::Step(Primitive::Binary(Operator::And)) => Op::Builtin(Builtin::Min),
+        Kind::Step(Primitive::Binary(Operator::Or)) => Op::Builtin(Builtin::Max),
+        Kind::Step(Primitive::Binary(operator)) if !operator.is_arithmetic() => {
             let test = if operator == Operator::Xor { Operator::NotEqual } else { operator };
             return Expr::new(Op::Binary(test), operands, Type::BOOL, span).converted(Type::FLOAT);
         }
-        Kind::Binary(operator) => Op::Binary(operator),
-        Kind::Function(builtin) => Op::Builtin(builtin),
-        _ => {
-            operands[0] =
-                operands[0].take().binary(Operator::Greater, Expr::literal(0.5, Type::FLOAT, span));
+        Kind::Step(Primitive::Binary(operator)) => Op::Binary(operator),
+        Kind::Step(Primitive::Function(builtin)) => Op::Builtin(builtin),
+        Kind::Step(Primitive::Select) => {
+            let half = Expr::literal(0.5, Type::FLOAT, span);
+            operands[0] = operands[0].take().binary(Operator::Greater, half);
             Op::Select
         }
+        _ => Op::Construct,
     };
-    Expr::new(op, operands, Type::FLOAT, span)
+    Expr::new(op, operands, type_of(formula), span)
 }
 
 /// Replaces the fragment shader's leaves, and gives it what they need. Returns its new varyings.
@@ -221,7 +229,11 @@ pub fn to_vertex(
     let mut statements = shelf.compute(vertex, terms, &all, &needed);
     for &(id, row) in rows {
         let varying = twin(vertex, &fragment.variables[id]);
-        let value = shelf.read(terms, row, varying.ty, span);
+        let mut value = shelf.read(terms, row, varying.ty, span);
+        if row.iter().any(|&it| terms.is_uniform(it) && !terms[it].range.is_finite()) {
+            let [low, high] = [-HUGE, HUGE].map(|it| Expr::literal(it, Type::FLOAT, span));
+            value = Expr::builtin(Builtin::Clamp, vec![value, low, high], varying.ty);
+        }
         statements.push(varying.assign(value).into());
     }
     lower::run_last(vertex, statements);

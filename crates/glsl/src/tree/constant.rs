@@ -2,14 +2,15 @@
 //!
 //! Every 32-bit integer and float is exact as an `f64`, so one type holds them all.
 
+use super::arithmetic::{Arithmetic, Primitive};
 use super::{Builtin, Element, Expr, Module, Op, Operator, Scalar};
 
 pub fn scalar(module: &Module, expr: &Expr) -> Option<f64> {
     components(module, expr).filter(|values| values.len() == 1).map(|values| values[0])
 }
 
-/// Its numbers in order, through arrays and structs. `None` if the expression is not constant, is
-/// not finite, or involves matrix algebra.
+/// Its numbers in order, through arrays and structs. `None` if the expression is not constant, or
+/// has no finite value.
 pub fn components(module: &Module, expr: &Expr) -> Option<Vec<f64>> {
     if !expr.is_constant {
         return None;
@@ -46,58 +47,60 @@ fn computed(module: &Module, expr: &Expr) -> Option<Vec<f64>> {
     for operand in &expr.operands {
         inputs.push(components(module, operand)?);
     }
-    let mut values = apply(module, expr, &inputs)?;
-    for value in &mut values {
-        *value = match expr.ty.scalar() {
-            _ if !value.is_finite() => return None,
-            Some(Scalar::Bool) => f64::from(*value != 0.0),
-            Some(Scalar::Int) => f64::from(*value as i64 as i32),
-            Some(Scalar::Uint) => f64::from(*value as i64 as u32),
-            Some(Scalar::Float) => f64::from(*value as f32),
-            None => *value,
-        };
+    if let Op::Swizzle(lanes) = expr.op {
+        let picked = &lanes[..expr.ty.components()];
+        return Some(picked.iter().map(|&at| inputs[0][usize::from(at)]).collect());
     }
-    values.iter().all(|value| value.is_finite()).then_some(values)
+    Exact.apply(expr, &inputs).filter(|values| values.iter().all(|value| value.is_finite()))
 }
 
-#[inline(never)]
-fn apply(module: &Module, expr: &Expr, inputs: &[Vec<f64>]) -> Option<Vec<f64>> {
-    let count = module.components(expr.ty);
-    let lane =
-        |input: usize, at: usize| inputs.get(input).map_or(0.0, |values| values[at % values.len()]);
-    let each = |rule: &dyn Fn(f64, f64, f64) -> Option<f64>| {
-        (0..count).map(|at| rule(lane(0, at), lane(1, at), lane(2, at))).collect()
-    };
-    let has_matrix = expr.operands.iter().any(|operand| operand.ty.is_matrix());
-    match expr.op {
-        Op::Literal(value) => Some(vec![value]),
-        Op::Construct if expr.ty.scalar().is_none() => Some(inputs.concat()),
-        _ if has_matrix => None,
-        Op::Swizzle(lanes) => Some(lanes[..count].iter().map(|&at| lane(0, at.into())).collect()),
-        Op::Construct if expr.ty.is_matrix() && inputs.concat().len() == 1 => None,
-        Op::Construct => Some(inputs.concat().into_iter().cycle().take(count).collect()),
-        Op::Negate => each(&|a, _, _| Some(-a)),
-        Op::Not => each(&|a, _, _| Some(1.0 - a)),
-        Op::Complement => each(&|a, _, _| Some(-1.0 - a)),
-        Op::Select => each(&|test, yes, no| Some(if test != 0.0 { yes } else { no })),
-        Op::Binary(Operator::Equal) => Some(vec![(inputs[0] == inputs[1]).into()]),
-        Op::Binary(Operator::NotEqual) => Some(vec![(inputs[0] != inputs[1]).into()]),
-        Op::Binary(Operator::Comma) => Some(inputs[1].clone()),
-        Op::Binary(operator) if expr.ty.is_integer() => {
-            each(&|a, b, _| Some(integer(operator, a as i64, b as i64)? as i32 as f64))
+/// Numbers that are known.
+struct Exact;
+
+impl Arithmetic for Exact {
+    type Number = f64;
+
+    fn constant(&mut self, value: f64, scalar: Scalar) -> f64 {
+        stored_as(scalar, value)
+    }
+
+    fn primitive(&mut self, step: Primitive, result: Scalar, operands: &[f64]) -> f64 {
+        primitive(step, result, operands)
+    }
+}
+
+/// What one step gives in 32 bits. It is NaN where the language gives no result.
+pub fn primitive(primitive: Primitive, result: Scalar, operands: &[f64]) -> f64 {
+    let [a, b, c] = [0, 1, 2].map(|at| operands.get(at).copied().unwrap_or(0.0));
+    let value = match primitive {
+        Primitive::Select => return if a != 0.0 { b } else { c },
+        Primitive::Convert => Some(a),
+        Primitive::Binary(operator) if matches!(result, Scalar::Int | Scalar::Uint) => {
+            integer(operator, a as i64, b as i64).map(|value| f64::from(value as i32))
         }
-        Op::Binary(operator) => each(&|a, b, _| binary(operator, a, b)),
-        Op::Builtin(Builtin::Atan) if inputs.len() == 2 => each(&|y, x, _| Some(y.atan2(x))),
-        Op::Builtin(builtin) => each(&|a, b, c| function(builtin, a, b, c)),
-        _ => None,
+        Primitive::Binary(operator) => binary(operator, a, b),
+        Primitive::Function(Builtin::Atan) if operands.len() == 2 => Some(a.atan2(b)),
+        Primitive::Function(builtin) => function(builtin, a, b, c),
+    };
+    value.map_or(f64::NAN, |value| stored_as(result, value))
+}
+
+/// Floats are rounded, and integers wrap around.
+fn stored_as(scalar: Scalar, value: f64) -> f64 {
+    match scalar {
+        _ if !value.is_finite() => value,
+        Scalar::Bool => f64::from(value != 0.0),
+        Scalar::Int => f64::from(value as i64 as i32),
+        Scalar::Uint => f64::from(value as i64 as u32),
+        Scalar::Float => f64::from(value as f32),
     }
 }
 
 /// Right in its low 32 bits, for signed and unsigned operands alike.
 fn integer(operator: Operator, a: i64, b: i64) -> Option<i64> {
     Some(match operator {
-        Operator::Add => a + b,
-        Operator::Subtract => a - b,
+        Operator::Add => a.wrapping_add(b),
+        Operator::Subtract => a.wrapping_sub(b),
         Operator::Multiply => a.wrapping_mul(b),
         Operator::Divide => a.checked_div(b)?,
         Operator::Remainder => a.checked_rem(b)?,
@@ -130,11 +133,8 @@ pub fn binary(operator: Operator, a: f64, b: f64) -> Option<f64> {
     })
 }
 
-/// The built-in functions that work lane by lane.
-pub fn function(builtin: Builtin, a: f64, b: f64, c: f64) -> Option<f64> {
+fn function(builtin: Builtin, a: f64, b: f64, c: f64) -> Option<f64> {
     Some(match builtin {
-        Builtin::Radians => a.to_radians(),
-        Builtin::Degrees => a.to_degrees(),
         Builtin::Sin => a.sin(),
         Builtin::Cos => a.cos(),
         Builtin::Tan => a.tan(),
@@ -153,11 +153,9 @@ pub fn function(builtin: Builtin, a: f64, b: f64, c: f64) -> Option<f64> {
         Builtin::Floor => a.floor(),
         Builtin::Ceil => a.ceil(),
         Builtin::Fract => a - a.floor(),
-        Builtin::Mod => a - b * (a / b).floor(),
         Builtin::Min => a.min(b),
         Builtin::Max => a.max(b),
         Builtin::Clamp => a.max(b).min(c),
-        Builtin::Mix => a * (1.0 - c) + b * c,
         Builtin::Step => (b >= a).into(),
         Builtin::Round | Builtin::RoundEven => a.round_ties_even(),
         Builtin::Trunc => a.trunc(),

@@ -9,9 +9,18 @@ const LOOKUP: f64 = 16.0;
 
 /// Takes every branch and runs every loop to its end.
 pub fn per_pixel(module: &Module) -> f64 {
+    total(module, &|repeat| trips(module, repeat))
+}
+
+/// The operations in the text, once its calls are inlined.
+pub fn in_text(module: &Module) -> f64 {
+    total(module, &|_| 1.0)
+}
+
+fn total(module: &Module, trips: &dyn Fn(&Loop) -> f64) -> f64 {
     let mut functions = vec![0.0; module.functions.len()];
     for id in Usage::of(module).reached() {
-        functions[id] = block(module, module.body(id), &functions);
+        functions[id] = block(module.body(id), &functions, trips);
     }
     functions[module.main].clamp(1.0, f32::MAX.into())
 }
@@ -37,18 +46,18 @@ pub fn of_operation(expr: &Expr) -> f64 {
     }
 }
 
-fn block(module: &Module, statements: &[Statement], functions: &[f64]) -> f64 {
+fn block(statements: &[Statement], functions: &[f64], trips: &dyn Fn(&Loop) -> f64) -> f64 {
     let mut total = 0.0;
     for statement in statements {
         let (expressions, blocks) = statement.parts();
-        let mut cost: f64 = blocks.map(|inner| block(module, inner, functions)).sum();
+        let mut cost: f64 = blocks.map(|inner| block(inner, functions, trips)).sum();
         for expr in expressions {
             expr.visit(&mut |part| {
                 cost += if let Op::Call(id) = part.op { functions[id] } else { of_operation(part) };
             });
         }
         if let Action::Loop(repeat) = &statement.action {
-            cost *= trips(module, repeat);
+            cost *= trips(repeat);
         }
         total += cost;
     }

@@ -2,6 +2,7 @@
 //!
 //! The submodules that are public answer questions about a tree, and change no meaning.
 
+pub mod arithmetic;
 mod build;
 mod builtins;
 pub mod constant;

@@ -254,8 +254,8 @@ impl Role {
         match self {
             Self::Time | Self::Frame => Quantity::Clock,
             Self::Date => Quantity::Date,
-            Self::Resolution
-            | Self::Mouse(MouseUnits::Pixels | MouseUnits::Drag)
+            Self::Resolution => Quantity::Resolution,
+            Self::Mouse(MouseUnits::Pixels | MouseUnits::Drag)
             | Self::ResolutionOf(_)
             | Self::SizeOf(_) => Quantity::Pixels,
             _ => Quantity::Other,

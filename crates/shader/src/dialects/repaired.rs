@@ -1,8 +1,8 @@
 //! Tells the repair about a shader's host, and the host about what the repair needs.
 
-use glsl::options::{Floats, Options, Repair};
+use glsl::options::{Options, Repair};
 use glsl::prepare::located;
-use glsl::repair::{self, Goal, NOISE, Quantity, Repairs, Surroundings, TERMS};
+use glsl::repair::{self, NOISE, Quantity, Repairs, Surroundings, TERMS};
 use glsl::tree::{Module, Origin, Storage, Type, Variable};
 
 use super::{Conditions, Role, Uniform, flatten};
@@ -10,19 +10,16 @@ use super::{Conditions, Role, Uniform, flatten};
 const VIEWPORT: &str = "rg_viewport";
 
 /// Adds to `uniforms` those that the host must now set. Returns what was done for half floats, or
-/// why nothing was.
+/// why nothing was. `None` if the shader's floats are no halves.
 pub fn apply(
     [vertex, fragment]: [&mut Module; 2],
     options: &Options,
     conditions: &Conditions,
     uniforms: &mut Vec<Uniform>,
 ) -> Option<Result<Repairs, String>> {
-    let Repair { halves, uniform_rows } = options.repair?;
-    let goal = if Some(fragment.default_float) <= halves { Goal::HalfFloats } else { Goal::Speed };
-    // The CPU would not round as the shader's own qualifiers ask.
-    if goal == Goal::Speed && (options.floats != Floats::High || options.emulate.is_some()) {
-        return None;
-    }
+    let Repair { pixels, uniform_rows, .. } =
+        options.repair.filter(|it| fragment.default_float <= it.halves)?;
+    let pixels = pixels.map(f64::from);
     let role =
         |variable: &Variable| uniforms.iter().find(|it| it.name == variable.name)?.role.as_ref();
     let quantity = &|it: &Variable| role(it).map_or(Quantity::Other, Role::quantity);
@@ -38,24 +35,23 @@ pub fn apply(
         };
         let surroundings = Surroundings {
             quantity,
+            pixels,
             viewport,
             repeating: conditions.repeating,
             uniform_rows,
             unrolls,
         };
-        let repairs =
-            located(&mut fragment, |it| repair::repair(&mut vertex, it, goal, &surroundings));
+        let repairs = located(&mut fragment, |it| repair::repair(&mut vertex, it, &surroundings));
         repairs.map(|repairs| (vertex, fragment, repairs)).map_err(|error| error.message)
     };
-    let outcome =
-        attempt(true).or_else(|why| if goal == Goal::Speed { Err(why) } else { attempt(false) });
+    let outcome = attempt(true).or_else(|_| attempt(false));
     let repairs = outcome.map(|(new_vertex, new_fragment, repairs)| {
         (*vertex, *fragment) = (new_vertex, new_fragment);
         uniforms
             .extend([&*vertex, &*fragment].into_iter().flat_map(|it| added_uniforms(it, &repairs)));
         repairs
     });
-    (goal == Goal::HalfFloats).then_some(repairs)
+    Some(repairs)
 }
 
 fn added_uniforms(module: &Module, repairs: &Repairs) -> Vec<Uniform> {

@@ -57,7 +57,7 @@ impl Drawing {
     /// Each pass, as the compiler prepares it under the profile.
     fn programs(&self, is_repaired: bool) -> Result<Vec<UserProgram>> {
         let (gpu, compiler) = (self.gpu.emulating(Some(self.profile))?, self.settings.compiler());
-        let repair = is_repaired.then(|| pass::repair(&gpu, &compiler));
+        let repair = pass::repair(&gpu, &compiler, self.settings.pixels()).filter(|_| is_repaired);
         let options = Options { repair, ..pass::options(&gpu, &compiler, &scrutiny()) };
         let conditions = Conditions { guards_loops: true, ..Conditions::default() };
         let write = |pass| Ok(self.file.read(pass, &options)?.write(&conditions, &options)?);

@@ -6,7 +6,7 @@ use retro_gles_shader::dialects::UserSource;
 fn prepare(bytes: &[u8]) -> Result<String, Error> {
     let source = UserSource::new("f", bytes);
     retro_gles_shader::check::check(&source);
-    let repair = Some(Repair { halves: Some(Precision::High), uniform_rows: 8 });
+    let repair = Some(Repair { halves: Precision::High, pixels: [64, 64], uniform_rows: 8 });
     let options = Options {
         emulate: Some(Profile::Mali400),
         only_appendix_a: true,

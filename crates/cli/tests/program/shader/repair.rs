@@ -58,8 +58,8 @@ fn shadertoy((functions, body): (&str, &str)) -> String {
 fn draw(gpu: &Gpu, text: &str, time: f64, path: Path, emulate: Option<Profile>) -> Picture {
     let (size, time) = (Some(Size::new(96, 48)), Some(time));
     let request = Request { size, time, path, emulate, ..Request::new("a.frag") };
-    let drawn =
-        request.check_with(&|_| Ok(text.into())).and_then(|settings| render(gpu, &settings));
+    let drawn = retro_gles_shader::settings(&request, &|_| Ok(text.into()))
+        .and_then(|settings| render(gpu, &settings));
     drawn.unwrap_or_else(|error| panic!("{error}\n{text}"))
 }
 
@@ -102,10 +102,11 @@ fn assert_unharmed(seeds: Range<u64>) {
     for seed in seeds {
         let (text, time) = (random_shader::generate(seed), 20.3 + (seed % 2) as f64 * 3.0);
         let plain = draw(&gpu, &text, time, Path::Faithful, None);
-        for gpu in [&taken_for_halves(&gpu), &gpu] {
-            let repaired = draw(gpu, &text, time, Path::Fast, None);
-            assert_eq!(share_off(&plain, &repaired, 2), 0, "seed {seed}:\n{text}");
-        }
+        let (repaired, programs) =
+            taken_for_halves(&gpu).recording(|gpu| draw(gpu, &text, time, Path::Fast, None));
+        let has_terms = |text: &str| text.contains("rg_passed") || text.contains("rg_terms");
+        assert!(programs.iter().any(|it| has_terms(&it.fragment)), "seed {seed} was not repaired");
+        assert_eq!(share_off(&plain, &repaired, 2), 0, "seed {seed}:\n{text}");
     }
 }
 
@@ -309,24 +310,55 @@ fn an_emitted_repair_needs_no_host_of_ours() {
 }
 
 #[test]
-fn uniform_work_leaves_a_32_bit_shader_only_on_the_fast_path() {
+fn a_32_bit_gpu_gets_the_shader_as_it_is_written() {
     let sandbox = Sandbox::new();
     let body = "for (float i = 0.0; i < 9.0; i++) shade += uv.x * tan(i + iTime * 0.1) * 0.01;";
     sandbox.write("a.frag", shadertoy(("", body)));
-    sandbox.write(
-        "hash.frag",
-        shadertoy(("", &format!("{body} shade += fract(sin(uv.x) * 9999.0);"))),
-    );
-    for (what, has_tangent) in [
-        ("a.frag --path fast", false),
-        ("a.frag --path faithful", true),
-        ("hash.frag --path fast", true),
+    let [fast, faithful] = ["", "--path faithful --precision high"].map(|how| {
+        let text = sandbox.run(&format!("source a.frag {how}")).expect(0, &["tan("]).stdout;
+        String::from_iter(text.lines().filter(|line| !line.starts_with("// ")))
+    });
+    assert_eq!(fast, faithful);
+}
+
+#[test]
+fn wide_integers_infinities_and_dithers_are_right_on_every_path() {
+    let dither = "float cell(vec2 a) { a = floor(a); return fract(a.x * 0.5 + a.y * a.y * 0.75); }
+        float level(vec2 a) { return cell(a * 0.5) * 0.25 + cell(a); }";
+    let sandbox = Sandbox::new();
+    for (shader, set) in [
+        (("", "int c = iTime > 1.0 ? 0x40302011 : 0x40302010; shade = float(c % 2);"), ""),
+        (("", "shade = float((int(iDate.x) * 10000 + 3) % 2);"), ""),
+        (("", "shade = float(iFrame % 2);"), "--set iFrame=16777217"),
+        (("uniform int n;", "shade = float(n % 2);"), "--set n=2000000001"),
+        (("uniform float blur;", "shade = clamp((99.0 - pixel.x - iTime) / blur, 0.0, 1.0);"), ""),
+        ((dither, "shade = float(level(mod(floor(pixel), 2.0)) < 0.8);"), ""),
     ] {
-        assert_eq!(
-            sandbox.run(&format!("source {what}")).expect(0, &[]).stdout.contains("tan("),
-            has_tangent,
-            "{what}"
-        );
+        sandbox.write("a.frag", shadertoy(shader));
+        for how in ["", "--emulate mali400"] {
+            let run = format!("run a.frag --size 16x16 --time 3 --out a.png {set} {how}");
+            sandbox.run(&run).expect(0, &[]);
+            assert!(sandbox.picture("a.png").iter().all(|&it| it == 255), "{shader:?} {how}");
+        }
+    }
+    sandbox.write("a.frag", shadertoy(("uniform int n;", "shade = float(n);")));
+    sandbox.run("run a.frag --set n=3000000000 --out a.png").expect(2, &["2147483647"]);
+}
+
+#[test]
+fn the_quotient_that_overflows_gives_a_picture_or_an_error() {
+    let sandbox = Sandbox::new();
+    let run = |storage: &str| {
+        let body =
+            format!("{storage} int least = -2147483647 - 1, by = -1; shade = float(least / by);");
+        sandbox.write("a.frag", shadertoy(("", &body)));
+        sandbox.run("run a.frag --size 8x8 --out a.png")
+    };
+    run("const").expect(0, &[]);
+    // Whether this one traps is up to the driver.
+    let ran = run("");
+    if ran.status != Some(0) {
+        ran.expect(3, &["division of integers"]);
     }
 }
 

@@ -1,4 +1,5 @@
-//! Random Shadertoy shaders that carry time and position through every kind of control flow.
+//! Random Shadertoy shaders that carry time, position, wide integers and infinities through every
+//! kind of control flow.
 //!
 //! They are not chaotic: values grow slowly, and no test falls on a boundary. So two right ways to
 //! work one out give the same picture.
@@ -12,7 +13,7 @@ pub fn generate(seed: u64) -> String {
         Writer { random: Rng::with_seed(seed), functions: 0, loops: 0, may_return: "" };
     let mut text = String::from(
         "struct Ray { vec3 from; float far; };
-        vec3 shared_point = vec3(0.5); Ray ray; vec3 list[2]; int band;
+        vec3 shared_point = vec3(0.5); Ray ray; vec3 list[2]; int band, bits; uniform float zero;
         mat2 turn(float angle) { return mat2(cos(angle), sin(angle), -sin(angle), cos(angle)); }
         Ray moved(Ray it, float by) { it.from.z += by; return Ray(it.from, it.far + 0.25); }\n",
     );
@@ -28,11 +29,11 @@ pub fn generate(seed: u64) -> String {
     let body = writer.block(7, 2);
     text + &format!(
         "void mainImage(out vec4 colour, vec2 pixel) {{
-            band = int(pixel.x) / 4; vec2 uv = pixel / iResolution.xy;
+            band = int(pixel.x) / 4; bits = iFrame + 16777217; vec2 uv = pixel / iResolution.xy;
             vec3 a = vec3(uv, iTime), b = vec3(0.0, iTime * 0.5, 1.0); float x = iTime, y = uv.x;
             {body}
             colour = 0.5 + 0.2 * sin(vec4(a + b * 0.7, 0)) + 0.1 * cos(x + y + vec4(shared_point, 0))
-                + 0.1 * sin(vec4(ray.from + list[1], 0) + ray.far);
+                + 0.1 * sin(vec4(ray.from + list[1], 0) + ray.far) + 0.01 * float(bits % 7);
         }}"
     )
 }
@@ -56,7 +57,15 @@ impl Writer {
                 .into();
         }
         let [one, other] = [(); 2].map(|()| self.scalar(depth - 1));
-        match self.random.u8(..10) {
+        match self.random.u8(..12) {
+            10 => format!("float({} % 5)", self.integer()),
+            // The pixels on each side of an edge that moves get the infinity of that side.
+            11 => {
+                let across =
+                    self.pick(&["gl_FragCoord.x", "abs(gl_FragCoord.x)", "float(band * 4)"]);
+                let scaled = self.pick(&["/ zero", "* (1.0 / zero)", "* log(zero)"]);
+                format!("clamp(({across} - iTime * 2.0) {scaled}, -1.0, 1.0)")
+            }
             0 | 1 => format!("({one} {} {other})", self.pick(&["+", "-"])),
             2 => format!("({one} * {})", self.pick(&["0.5", "-0.75", "cos(iTime)"])),
             3 => format!("{}({one})", self.pick(&["sin", "cos", "-", "abs"])),
@@ -68,6 +77,17 @@ impl Writer {
             8 => format!("abs(mod({one} + 100.0, 3.0) - 1.5)"),
             _ => format!("mix({one}, {other}, 0.5 + 0.5 * sin(iTime))"),
         }
+    }
+
+    /// Never negative, and mostly too large for a float to hold.
+    fn integer(&mut self) -> &'static str {
+        self.pick(&[
+            "bits",
+            "(bits / 3 + band)",
+            "(sin(iTime) > 0.0 ? 0x7f804021 : 0x10204083)",
+            "(int(iDate.x) * 10000 + int(iTime) + 101)",
+            "(bits % 1000 * 99991 + 7)",
+        ])
     }
 
     fn vector(&mut self, depth: u32) -> String {
@@ -109,6 +129,7 @@ impl Writer {
         match self.random.u8(..if depth == 0 { 12 } else { 17 }) {
             0 | 1 => format!("{vector} = {};", self.vector(2)),
             2 => format!("{scalar} {} {};", self.pick(&["=", "+=", "-="]), self.scalar(2)),
+            3 if self.random.bool() => format!("bits = {} / 2 + 16777259;", self.integer()),
             3 => format!("{vector}.zx += {};", self.scalar(1)),
             4 => format!("ray = moved(ray, {});", self.scalar(1)),
             5 => format!("shared_point.y = {}++;", self.pick(&["x", "y", "a.z"])),
