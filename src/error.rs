@@ -30,6 +30,9 @@ pub enum Error {
     /// There is no usable GPU, or its driver failed.
     #[error("{0}")]
     Driver(String),
+    /// The GPU, or a screen's controller, has no memory left for a picture.
+    #[error("the GPU ran out of memory: try a smaller picture")]
+    OutOfMemory,
     /// The GPU was reset, and every object on it is gone.
     #[error("the GL context was lost")]
     ContextLost,
@@ -43,7 +46,7 @@ impl Error {
     pub fn exit_status(&self) -> u8 {
         match self {
             Self::Input(_) | Self::About { .. } | Self::Shader(_) | Self::PastLimit(_) => 2,
-            Self::Unsupported(_) | Self::Driver(_) | Self::ContextLost => 3,
+            Self::Unsupported(_) | Self::Driver(_) | Self::OutOfMemory | Self::ContextLost => 3,
         }
     }
 

@@ -90,7 +90,8 @@ impl Program {
                 let behind = glow::ONE_MINUS_SRC_ALPHA;
                 gl.blend_func_separate(front, behind, glow::ONE, behind);
             }
-            gl.bind_framebuffer(glow::FRAMEBUFFER, surface.framebuffer);
+            let framebuffer = surface.framebuffer.or(self.gpu.driver.screen_stand_in.get());
+            gl.bind_framebuffer(glow::FRAMEBUFFER, framebuffer);
             gl.viewport(0, 0, width, height);
             gl.color_mask(red, green, blue, alpha);
             if let Some([red, green, blue, alpha]) = clear {

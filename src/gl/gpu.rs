@@ -46,6 +46,8 @@ pub(super) struct Driver {
     /// The first failure of a call that returns nothing, kept for [`Gpu::check`].
     fault: RefCell<Option<Error>>,
     pub(super) enabled_attributes: Cell<u32>,
+    /// Where draws for the screen go instead, if anywhere.
+    pub(super) screen_stand_in: Cell<Option<glow::Framebuffer>>,
     pub(super) activity: Arc<Activity>,
     /// What the user has been told, which a scene that is built again need not repeat.
     told: RefCell<BTreeSet<String>>,
@@ -93,9 +95,7 @@ impl Driver {
         match (fault, code?) {
             (Some(fault), _) => Err(fault),
             (None, None) => Ok(()),
-            (None, Some(glow::OUT_OF_MEMORY)) => {
-                Err(Error::Driver("the GPU ran out of memory: try a smaller size".into()))
-            }
+            (None, Some(glow::OUT_OF_MEMORY)) => Err(Error::OutOfMemory),
             (None, Some(code)) => {
                 Err(Error::Driver(format!("the driver raised GL error {code:#06x}")))
             }
@@ -135,6 +135,7 @@ impl Gpu {
             functions,
             fault: RefCell::default(),
             enabled_attributes: Cell::new(0),
+            screen_stand_in: Cell::new(None),
             activity: Arc::default(),
             told: RefCell::default(),
             vertex_array,

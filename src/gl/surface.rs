@@ -25,6 +25,17 @@ impl Surface {
     }
 }
 
+impl Gpu {
+    /// Calls `draw`, and sends whatever that draws on the screen to `stand_in`.
+    #[cfg(not(target_arch = "wasm32"))]
+    pub(crate) fn with_screen_on<T>(&self, stand_in: &Surface, draw: impl FnOnce() -> T) -> T {
+        self.driver.screen_stand_in.set(stand_in.framebuffer);
+        let drawn = draw();
+        self.driver.screen_stand_in.set(None);
+        drawn
+    }
+}
+
 /// The default framebuffer's pixels, as far as a scene would notice.
 #[derive(Clone, Copy)]
 pub struct ScreenFormat {

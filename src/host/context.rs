@@ -169,6 +169,7 @@ fn function(display: &Display, name: &CStr) -> *const c_void {
 pub fn failure(error: glutin::error::Error) -> Error {
     match error.error_kind() {
         glutin::error::ErrorKind::ContextLost => Error::ContextLost,
+        glutin::error::ErrorKind::OutOfMemory => Error::OutOfMemory,
         glutin::error::ErrorKind::NotFound => Error::Driver("libEGL was not found".into()),
         _ => Error::Driver(error.to_string()),
     }

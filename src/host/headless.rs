@@ -1,6 +1,9 @@
 //! A GPU with no window.
 
+use std::fs::File;
+use std::io;
 use std::num::NonZeroU32;
+use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use glutin::config::ConfigSurfaceTypes;
@@ -10,7 +13,8 @@ use glutin::surface::{PbufferSurface, SurfaceAttributesBuilder};
 use raw_window_handle::RawDisplayHandle;
 
 use super::context::{self, Binding, CURE, failure};
-use crate::{Error, Gpu, Result};
+use super::terminal::warn;
+use crate::{Error, Gpu, Identity, Result};
 
 /// One way to a GPU.
 struct Way {
@@ -54,14 +58,32 @@ pub fn all() -> Result<Vec<Gpu>> {
     if gpus.is_empty() { Err(no_gpu(&failures)) } else { Ok(gpus) }
 }
 
+/// Says so, if the CPU draws only because this user may not open the GPU.
+pub fn explain_software(identity: &Identity) {
+    if let Some(hint) = identity.software.then(permission_hint).flatten() {
+        warn(format_args!("drawing in software, since {hint}"));
+    }
+}
+
+/// The files of `/dev/dri` whose names begin so, in order.
+fn nodes(prefix: &str) -> Vec<PathBuf> {
+    let entries = std::fs::read_dir("/dev/dri").into_iter().flatten().flatten();
+    let named = entries.filter(|entry| entry.file_name().to_string_lossy().starts_with(prefix));
+    let mut nodes = Vec::from_iter(named.map(|entry| entry.path()));
+    nodes.sort();
+    nodes
+}
+
+fn open_node(node: &Path) -> io::Result<File> {
+    File::options().read(true).write(true).open(node)
+}
+
 /// What to do about it, if this machine has a GPU that this user may not open.
 pub fn permission_hint() -> Option<String> {
-    let is_locked = |node: &std::path::PathBuf| {
-        let opened = std::fs::OpenOptions::new().read(true).write(true).open(node);
-        opened.is_err_and(|error| error.kind() == std::io::ErrorKind::PermissionDenied)
+    let is_locked = |node: &PathBuf| {
+        open_node(node).is_err_and(|error| error.kind() == io::ErrorKind::PermissionDenied)
     };
-    let nodes = std::fs::read_dir("/dev/dri").ok()?.flatten().map(|entry| entry.path());
-    let node = nodes.filter(|node| node.to_string_lossy().contains("renderD")).find(is_locked)?;
+    let node = nodes("renderD").into_iter().find(is_locked)?;
     Some(format!(
         "{} cannot be opened: join the render group (sudo usermod -aG render $USER) and log in again",
         node.display()
@@ -74,24 +96,43 @@ fn each(failures: &mut Vec<String>) -> impl Iterator<Item = Gpu> {
         failures.push(format!("listing EGL devices: {error}"));
         Vec::new()
     });
-    let last_resorts =
-        [Way { name: "the default display".into(), open: Box::new(default_display) }];
-    let (device_count, mut found) = (devices.len(), false);
-    #[cfg(windows)]
-    let last_resorts = last_resorts.into_iter().chain([Way {
-        name: "a hidden window".into(),
-        open: Box::new(super::hidden_window::open),
-    }]);
-    devices.into_iter().chain(last_resorts).enumerate().filter_map(move |(index, way)| {
-        // Whatever a last resort opens is one of the devices over again.
-        if found && index >= device_count {
+    let (device_count, mut found, mut found_hardware) = (devices.len(), false, false);
+    devices.into_iter().chain(last_resorts()).enumerate().filter_map(move |(index, way)| {
+        // A last resort is most often one of the devices over again. But a vendor's EGL may list no
+        // devices, and then Mesa's list holds only its software renderer.
+        let is_last_resort = index >= device_count;
+        if is_last_resort && found_hardware {
             return None;
         }
-        let gpu =
-            (way.open)().map_err(|error| failures.push(format!("{}: {error}", way.name))).ok();
-        found |= gpu.is_some();
+        let gpu = (way.open)().map_err(|error| failures.push(format!("{}: {error}", way.name)));
+        let is_hardware = gpu.as_ref().is_ok_and(|gpu| !gpu.capabilities().identity.software);
+        let gpu = gpu.ok().filter(|_| !(is_last_resort && found) || is_hardware);
+        (found, found_hardware) = (found || gpu.is_some(), found_hardware || is_hardware);
         gpu
     })
+}
+
+fn last_resorts() -> Vec<Way> {
+    let mut ways =
+        vec![Way { name: "the default display".into(), open: Box::new(default_display) }];
+    ways.extend(cfg_select! {
+        target_os = "linux" => nodes("renderD").into_iter().map(through_gbm),
+        windows => [Way { name: "a hidden window".into(), open: Box::new(super::hidden_window::open) }],
+        _ => [],
+    });
+    ways
+}
+
+#[cfg(target_os = "linux")]
+fn through_gbm(node: PathBuf) -> Way {
+    use std::os::fd::AsFd;
+    let name = format!("GBM on {}", node.display());
+    let open = move || {
+        let file = open_node(&node).map_err(|cause| Error::Driver(cause.to_string()))?;
+        let file: &'static File = Box::leak(file.into());
+        on_display(&super::gbm::Device::new(file.as_fd())?.display()?)
+    };
+    Way { name, open: Box::new(open) }
 }
 
 fn no_gpu(failures: &[String]) -> Error {

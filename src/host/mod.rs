@@ -3,6 +3,8 @@
 
 pub mod context;
 mod fittings;
+#[cfg(target_os = "linux")]
+pub mod gbm;
 pub mod headless;
 #[cfg(windows)]
 mod hidden_window;
@@ -11,4 +13,4 @@ mod viewer;
 pub mod window;
 
 pub use self::fittings::{Fittings, OUT_FOLDER, Panel, Plain, fresh_names};
-pub use self::viewer::{Event, HELP, OnEdit, Phase, ShowOptions, Status, Viewer};
+pub use self::viewer::{Event, HELP, OnEdit, Phase, Rotation, ShowOptions, Status, Viewer};

@@ -1,6 +1,6 @@
 //! What can be asked of a playback, by a key, a panel or a page.
 
-use super::{Playback, SPEEDS};
+use super::{Playback, SPEEDS, Stop};
 use crate::demos::{Path, Scene};
 use crate::gl::Edit;
 use crate::{Request, Result};
@@ -86,15 +86,9 @@ impl Playback {
             Command::Restart => self.player.restart(&self.settings().clone())?,
             Command::Scene(by) => self.go_among_scenes(by)?,
             Command::Demo(by) => self.go_among_demos(by)?,
-            Command::Show(scene) => self.go_to(&self.settings().for_scene(scene))?,
-            Command::Open(request) => {
-                let settings = host.check(&request)?;
-                let is_same = settings.scene.id() == self.settings().scene.id();
-                self.go_to(&settings)?;
-                if is_same {
-                    self.execute(Command::Restart)?;
-                }
-            }
+            Command::Show(scene) if scene.id() == self.settings().scene.id() => {}
+            Command::Show(scene) => self.start(&Stop::plain(self.settings().for_scene(scene)))?,
+            Command::Open(request) => self.start(&Stop::plain(host.check(&request)?))?,
             Command::Choose(by) => {
                 let count = self.settings().controls().len() as isize;
                 let next = self.chosen.map_or(by.min(0), |chosen| chosen as isize + by);

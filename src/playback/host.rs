@@ -32,7 +32,12 @@ impl Default for Host {
 impl Host {
     /// Checks a request for any scene that it can find, and logs what that scene's source remarks.
     pub fn check(&self, request: &Request) -> Result<Settings> {
-        let settings = request.check_for(&(self.find)(request, &self.read)?, &self.read)?;
+        self.check_for(request, &(self.find)(request, &self.read)?)
+    }
+
+    /// The same, where the scene has been found.
+    pub fn check_for(&self, request: &Request, scene: &Scene) -> Result<Settings> {
+        let settings = request.check_for(scene, &self.read)?;
         if let Some(source) = &settings.scene.source {
             let remarks = source.remarks(&settings.values, &|name| request.set.contains_key(name));
             remarks.iter().for_each(|remark| (self.log)(remark));

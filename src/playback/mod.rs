@@ -13,8 +13,11 @@ mod governor;
 mod host;
 pub mod keys;
 mod pace;
+mod playlist;
 mod scenes;
 mod wipe;
+
+use std::rc::Rc;
 
 use self::clock::Clock;
 pub use self::command::Command;
@@ -23,12 +26,14 @@ pub use self::fit::{RenderScale, Viewport};
 use self::governor::Governor;
 pub use self::host::Host;
 use self::pace::Pace;
+pub use self::playlist::{Playlist, Stop};
+use self::scenes::Scenes;
 use self::wipe::Wipe;
 use crate::compare::Case;
 pub use crate::demos::Date;
 use crate::gl::{Blit, Compiler, Draw, Filter, Sampling, ScreenFormat};
 use crate::settings::STEPS_PER_SECOND;
-use crate::{Button, Gpu, Picture, Player, PointerEvent, Request, Result, Settings, Size};
+use crate::{Button, Gpu, Picture, Player, PointerEvent, Result, Settings, Size};
 
 /// How a scene is shown.
 #[derive(Clone, Default)]
@@ -46,7 +51,7 @@ pub struct Options {
     /// Go on to the next scene after this many seconds.
     pub tour: Option<f64>,
     /// What the tour and [`Command::Scene`] go through, in place of the demos' scenes.
-    pub playlist: Vec<Request>,
+    pub playlist: Option<Rc<dyn Playlist>>,
 }
 
 /// The slowest and the fastest that a scene can play.
@@ -81,6 +86,8 @@ pub struct Playback {
     clock: Clock,
     governor: Governor,
     paused: bool,
+    /// How long the tour stays at this scene.
+    turn: Option<f64>,
     /// When the tour leaves this scene. None until the scene has been drawn.
     leaves_at: Option<f64>,
     /// The control that the keys change, once one of them has been used.
@@ -100,20 +107,21 @@ impl Playback {
         options: Options,
         host: Host,
     ) -> Result<Self> {
-        let (gpu, governor) = (&gpu.with_log(host.log), Governor::new(options.render_scale));
-        let build = |settings: &Settings| {
+        let (gpu, mut built) = (&gpu.with_log(host.log), None);
+        let mut build = |stop: &Stop| {
+            let governor = Governor::new(stop.render_scale.unwrap_or(options.render_scale));
             let (fitted, magnification) =
-                fit::fitted(gpu, settings, viewport, &options, governor.scale());
-            Ok((Player::new(gpu, &fitted)?, magnification))
+                fit::fitted(gpu, &stop.settings, viewport, &options, governor.scale());
+            let turn = stop.seconds.or(options.tour);
+            built = Some((Player::new(gpu, &fitted)?, magnification, governor, turn));
+            Ok(())
         };
-        let (player, magnification) = match build(settings) {
-            Err(error) if options.tour.is_some() || !options.playlist.is_empty() => {
-                (host.log)(&format!("skipping {}: {error}", settings.scene.id()));
-                scenes::first_good(&scenes::tour(settings, &options, 1), settings, host, build)?
-                    .ok_or(error)?
-            }
-            built => built?,
-        };
+        match &options.playlist {
+            Some(playlist) => playlist.advance(0, &mut build)?,
+            None if options.tour.is_some() => Scenes::all(settings, host).advance(0, &mut build)?,
+            None => build(&Stop::plain(settings.clone()))?,
+        }
+        let (player, magnification, governor, turn) = built.expect("a stop was taken");
         let playback = Self {
             player,
             blit: Blit::new(gpu, &Compiler::HIGH)?,
@@ -127,6 +135,7 @@ impl Playback {
             clock: Clock::default(),
             governor,
             paused: false,
+            turn,
             leaves_at: None,
             chosen: None,
             wipe: None,
@@ -233,7 +242,7 @@ impl Playback {
         if self.tour_due().is_some_and(|due| due <= now) {
             self.go_on_tour()?;
         }
-        self.leaves_at = self.leaves_at.or(self.options.tour.map(|seconds| now + seconds));
+        self.leaves_at = self.leaves_at.or(self.turn.map(|seconds| now + seconds));
         let steps_a_second = STEPS_PER_SECOND * self.speed();
         if self.governor.observe(self.is_running().then_some(now), refresh_rate.min(steps_a_second))
         {

@@ -52,12 +52,22 @@ impl Desktop {
         program.env("DISPLAY", &desktop.display).env("WINIT_X11_SCALE_FACTOR", scale.to_string());
         desktop.program =
             Some(program.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap());
-        let search =
-            |desktop: &Self| desktop.xdotool("search --onlyvisible --name retro-gles:").stdout;
-        wait_for("a window", || !search(&desktop).is_empty());
-        desktop.window = search(&desktop).trim().into();
-        desktop.act("windowfocus --sync WINDOW");
+        desktop.focus_on("");
         desktop
+    }
+
+    /// Waits for a window whose title starts with `scene`, and gives it the keyboard.
+    pub fn focus_on(&mut self, scene: &str) {
+        wait_for("a window", || {
+            let found = self.xdotool(&format!("search --onlyvisible --name retro-gles:.{scene}"));
+            self.window = found.stdout.trim().into();
+            !self.window.is_empty() && self.xdotool("windowfocus --sync WINDOW").status == Some(0)
+        });
+    }
+
+    /// The process that was started.
+    pub fn program(&self) -> &Child {
+        self.program.as_ref().unwrap()
     }
 
     /// Runs xdotool, with the window's number in place of `WINDOW`.
@@ -116,8 +126,13 @@ impl Desktop {
     }
 
     /// Presses Esc, and collects what the program printed.
-    pub fn quit(mut self) -> Ran {
+    pub fn quit(self) -> Ran {
         self.press("Escape");
+        self.outcome()
+    }
+
+    /// Waits for the program to end.
+    pub fn outcome(mut self) -> Ran {
         wait_for("the exit", || self.program.as_mut().unwrap().try_wait().unwrap().is_some());
         outcome(self.program.take().unwrap())
     }

@@ -12,7 +12,7 @@ use retro_gles::{Gpu, Picture, Result, Settings};
 use crate::host::files::{self, Output};
 use crate::host::system;
 use crate::host::watch::Watch;
-use crate::host::watchdog::Watchdog;
+use crate::tour::guard;
 
 /// Finds shader files as well as the demos.
 pub const HOST: Host = Host {
@@ -45,7 +45,7 @@ impl Fittings for Full {
 
     fn supervise(&self, gpu: &Gpu, settings: &Settings, on_edit: &OnEdit) -> Option<Box<dyn Any>> {
         // Every scene that has files has a watchdog too.
-        let watchdog = Watchdog::new(gpu, settings, self.timeout)?;
+        let watchdog = guard::watchdog(gpu, settings, self.timeout)?;
         let watch = settings.scene.source.as_ref().and_then(|source| {
             let (files, on_edit) = (source.files().iter().map(String::as_str), on_edit.clone());
             Watch::new(files, move || on_edit()).map_err(warn).ok()

@@ -9,6 +9,7 @@ mod fittings;
 mod host;
 #[cfg(feature = "panel")]
 mod panel;
+mod tour;
 
 pub use commands::main;
 pub use host::heap::Heap;

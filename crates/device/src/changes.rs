@@ -152,7 +152,7 @@ fn entries(results: &Envelope<Survey>) -> Entries {
         add(Part::System, name, value);
     }
     if let Some(soak) = &survey.soak {
-        add(Part::Soak, "soak".into(), if soak.wrong.is_some() { "Fail" } else { "Pass" }.into());
+        add(Part::Soak, "soak".into(), if soak.fault().is_some() { "Fail" } else { "Pass" }.into());
     }
     if let Some(score) = &survey.score {
         add(Part::Work, "the score's work".into(), score.status.to_string());

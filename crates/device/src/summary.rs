@@ -66,11 +66,11 @@ impl Survey {
         if let Some(score) = self.score.as_ref().filter(|score| score.status.is_failure()) {
             add("score", score.status, vec![score.detail.clone()], "device --only score".into());
         }
-        if let Some((soak, wrong)) =
-            self.soak.as_ref().and_then(|it| Some((it, it.wrong.as_ref()?)))
+        if let Some(soak) = &self.soak
+            && let Some(fault) = soak.fault()
         {
             let arguments = format!("soak --seconds {} --size {}", soak.asked_seconds, soak.size);
-            add("soak", Status::Fail, vec![wrong.to_string()], arguments);
+            add("soak", Status::Fail, vec![fault], arguments);
         }
         for case in self.cases.iter().filter(|case| case.fails_the_run()) {
             let command = format!("{} --out redrawn.png", case.case.request.command());

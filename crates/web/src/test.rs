@@ -58,8 +58,11 @@ impl DeviceTest {
             self.gpu.take().map_or_else(|| open(spare).map(Tested::new), Ok).and_then(|gpu| {
                 let answer = task
                     .perform(&gpu, &seconds, &|case: &Case| picture::decode(&case.name, recorded));
-                self.gpu =
-                    (!matches!(answer, Err(Error::ContextLost | Error::Driver(_)))).then_some(gpu);
+                self.gpu = (!matches!(
+                    answer,
+                    Err(Error::ContextLost | Error::OutOfMemory | Error::Driver(_))
+                ))
+                .then_some(gpu);
                 answer
             });
         self.results.body.record(&task, answer.map_err(Into::into));

@@ -1,23 +1,27 @@
 //! What a window and a bare screen both add to a playback: keys, saving, and a program's
 //! [`Fittings`]. Its host supplies events, and swaps.
 
+mod interface;
 mod room;
+mod rotation;
 mod touch;
 
 use std::any::Any;
-use std::rc::Rc;
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+pub use self::interface::{Event, OnEdit, ShowOptions, Status};
 use self::room::picture_in;
 pub(super) use self::room::with_room_for_panel;
+pub use self::rotation::Rotation;
+use self::rotation::Turntable;
 use self::touch::Fingers;
 pub use self::touch::Phase;
-use super::fittings::{Fittings, Panel, Plain};
+use super::fittings::Panel;
+use super::headless::explain_software;
 use super::terminal::{print, warn};
 use crate::demos::Scene;
 use crate::playback::keys::{self, Action, KEYS, Key};
-use crate::playback::{self, Command, Playback, Viewport};
+use crate::playback::{Command, Playback, Viewport};
 use crate::player::CONTROL;
 use crate::{Error, Gpu, PointerEvent, Profile, Result, Settings, Size};
 
@@ -32,64 +36,15 @@ const HIDDEN_AFTER: Duration = Duration::from_secs(2);
 /// What a host says as it starts.
 pub const HELP: &str = "H shows the keys, and Esc quits";
 
-/// How a scene is shown in a window, or on a bare screen.
-#[derive(Clone)]
-pub struct ShowOptions {
-    /// What every host has.
-    pub playback: playback::Options,
-    /// Whether a window fills its monitor.
-    pub fullscreen: bool,
-    /// Whether the on-screen controls are hidden.
-    pub panel_hidden: bool,
-    /// What the program adds.
-    pub fittings: Rc<dyn Fittings>,
-}
-
-impl Default for ShowOptions {
-    fn default() -> Self {
-        let playback = playback::Options::default();
-        Self { playback, fullscreen: false, panel_hidden: false, fittings: Rc::new(Plain) }
-    }
-}
-
-/// What a host tells its viewer. Positions are in the viewport's pixels, from the top left.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Event {
-    /// A key was pressed, or repeats.
-    Key(Key),
-    /// Any key went down or up, by its code in JavaScript. It comes before that key's [`Self::Key`].
-    Held {
-        /// As in JavaScript: 65 for A.
-        code: u8,
-        /// Whether it went down, or up.
-        is_down: bool,
-    },
-    /// The mouse did something.
-    Pointer(PointerEvent),
-    /// A finger did.
-    Touch {
-        /// Any number that is the same all through one touch.
-        finger: u64,
-        /// What it did.
-        phase: Phase,
-        /// Where.
-        position: [f32; 2],
-    },
-    /// The screen has another size or scale.
-    Resized(Viewport),
-    /// One of the scene's files was saved.
-    Edited,
-}
-
-/// Makes the host send [`Event::Edited`]. It is called on another thread.
-pub type OnEdit = Arc<dyn Fn() + Send + Sync>;
-
 /// A playback with its keys, on a host's screen.
 pub struct Viewer {
     playback: Playback,
     panel: Option<Box<dyn Panel>>,
     gpu: Gpu,
     options: ShowOptions,
+    screen: Viewport,
+    turntable: Option<Turntable>,
+    /// The screen, as the picture sees it once it is turned.
     viewport: Viewport,
     /// The left part of that, which the picture has.
     picture: Viewport,
@@ -118,36 +73,20 @@ pub struct Viewer {
     supervisor: Option<Box<dyn Any>>,
 }
 
-/// What the panel shows.
-pub struct Status<'a> {
-    /// What is playing.
-    pub playback: &'a Playback,
-    /// How long a frame takes to draw.
-    pub frame_seconds: f64,
-    /// Whether nothing has happened since the last redraw, but that a scene has played on.
-    pub only_plays: bool,
-    /// In points, where the panel has the right of the screen to itself.
-    pub beside: Option<f32>,
-    /// Whether the user has hidden the controls.
-    pub is_hidden: bool,
-    /// Whether the list of keys is open.
-    pub shows_help: bool,
-    /// Whether the scene's shaders are.
-    pub shows_listing: bool,
-    /// What the last action had to say.
-    pub notice: Option<&'a str>,
-}
-
 impl Viewer {
     /// Builds the scene. `on_edit` must wake the host, which then sends [`Event::Edited`].
     pub fn new(
         gpu: &Gpu,
         settings: &Settings,
-        viewport: Viewport,
+        screen: Viewport,
         options: ShowOptions,
         on_edit: OnEdit,
     ) -> Result<Self> {
         warn(&gpu.capabilities().identity);
+        explain_software(&gpu.capabilities().identity);
+        let rotation = options.rotation.unwrap_or_default();
+        let viewport = Viewport { pixels: rotation.size(screen.pixels), ..screen };
+        let turntable = Turntable::new(gpu, rotation, screen.pixels)?;
         let (host, panel) = (options.fittings.host(), options.fittings.panel(gpu));
         let picture = picture_in(viewport, panel.is_some(), &options);
         // Already, since compiling the scene may be what never ends.
@@ -158,6 +97,8 @@ impl Viewer {
             panel,
             gpu: gpu.clone(),
             options,
+            screen,
+            turntable,
             viewport,
             picture,
             refit_at: None,
@@ -192,8 +133,12 @@ impl Viewer {
     }
 
     /// The screen, as it last heard of it.
-    pub fn viewport(&self) -> Viewport {
-        self.viewport
+    pub fn screen(&self) -> Viewport {
+        self.screen
+    }
+
+    fn rotation(&self) -> Rotation {
+        self.options.rotation.unwrap_or_default()
     }
 
     pub(super) fn has_panel(&self) -> bool {
@@ -232,7 +177,7 @@ impl Viewer {
     /// Draws on the default framebuffer, and lets `swap` show it.
     pub fn redraw(&mut self, refresh_rate: f64, swap: impl FnOnce() -> Result<()>) -> Result<()> {
         if self.refit_at.is_some_and(|due| due <= Instant::now()) {
-            self.handle(Event::Resized(self.viewport))?;
+            self.handle(Event::Resized(self.screen))?;
         }
         let mut actions = self.lay_out_panel()?;
         if self.reload_at.take_if(|due| *due <= Instant::now()).is_some() {
@@ -248,17 +193,13 @@ impl Viewer {
         if started - self.drawn_at > HIDDEN_AFTER {
             self.playback.hold_clock();
         }
-        let is_new = self.playback.draw(self.began.elapsed().as_secs_f64(), refresh_rate)?;
-        self.supervise();
-        if self.supervisor.is_some() {
-            // Or the wait would be in the swap, where it cannot be told from a hidden window.
-            self.gpu.finish()?;
-        }
-        self.gpu.check()?;
-        let viewport = self.viewport;
-        if let Some(panel) = self.shown_panel() {
-            panel.paint(viewport)?;
-        }
+        let turntable = self.turntable.take();
+        let is_new = match &turntable {
+            Some(turntable) => turntable.show(|| self.draw(refresh_rate)),
+            None => self.draw(refresh_rate),
+        };
+        self.turntable = turntable;
+        let is_new = is_new?;
         self.drawn_at = Instant::now();
         swap()?;
         if is_new {
@@ -271,8 +212,36 @@ impl Viewer {
         Ok(())
     }
 
+    /// The picture, and then the panel. Returns whether the picture is a new one.
+    fn draw(&mut self, refresh_rate: f64) -> Result<bool> {
+        let scene = self.settings().scene.id();
+        let is_new = self.playback.draw(self.began.elapsed().as_secs_f64(), refresh_rate)?;
+        // A tour has gone on, so what the panel says is out of date.
+        self.is_stale |= self.settings().scene.id() != scene;
+        self.supervise();
+        if self.supervisor.is_some() {
+            // Or the wait would be in the swap, where it cannot be told from a hidden window.
+            self.gpu.finish()?;
+        }
+        self.gpu.check()?;
+        let viewport = self.viewport;
+        if let Some(panel) = self.shown_panel() {
+            panel.paint(viewport)?;
+        }
+        Ok(is_new)
+    }
+
     /// Fails only if the context is lost. Anything else that is refused is told to the user.
-    pub fn handle(&mut self, event: Event) -> Result<()> {
+    pub fn handle(&mut self, mut event: Event) -> Result<()> {
+        if let Event::Pointer(PointerEvent::Moved(position)) | Event::Touch { position, .. } =
+            &mut event
+        {
+            *position = self.rotation().place_in_picture(*position, self.screen.pixels);
+        }
+        self.handle_upright(event)
+    }
+
+    fn handle_upright(&mut self, event: Event) -> Result<()> {
         let viewport = self.viewport;
         if self.shown_panel().is_some_and(|panel| panel.takes(event, viewport)) {
             return Ok(());
@@ -294,23 +263,31 @@ impl Viewer {
             Event::Key(key) => return keys::action(key).map_or(Ok(()), |action| self.act(action)),
             Event::Touch { finger, phase, position } => {
                 let events = self.fingers.follow(finger, phase, position);
-                return events.into_iter().try_for_each(|event| self.handle(Event::Pointer(event)));
+                return events
+                    .into_iter()
+                    .try_for_each(|event| self.handle_upright(Event::Pointer(event)));
             }
             Event::Pointer(event) => match self.playback.point(event) {
                 Ok(false) => return Ok(()),
                 outcome => outcome.map(drop),
             },
-            Event::Resized(viewport) => {
-                self.picture = picture_in(viewport, self.panel.is_some(), &self.options);
-                (self.viewport, self.refit_at) = (viewport, None);
-                self.playback.resize(self.picture)
-            }
+            Event::Resized(screen) => self.resize(screen),
             Event::Edited => {
                 self.reload_at = Some(Instant::now() + EDIT_SETTLES);
                 return Ok(());
             }
         };
         self.report(outcome)
+    }
+
+    fn resize(&mut self, screen: Viewport) -> Result<()> {
+        if screen.pixels != self.screen.pixels {
+            self.turntable = Turntable::new(&self.gpu, self.rotation(), screen.pixels)?;
+        }
+        self.viewport = Viewport { pixels: self.rotation().size(screen.pixels), ..screen };
+        self.picture = picture_in(self.viewport, self.panel.is_some(), &self.options);
+        (self.screen, self.refit_at) = (screen, None);
+        self.playback.resize(self.picture)
     }
 
     fn act(&mut self, action: Action) -> Result<()> {
@@ -374,7 +351,7 @@ impl Viewer {
     pub fn keep_picture(&mut self) -> Option<Size> {
         let wanted = with_room_for_panel(self.picture, self.panel.is_some(), &self.options);
         self.refit_at = (wanted != self.viewport.pixels).then(|| Instant::now() + RESIZING_TAKES);
-        self.refit_at.map(|_| wanted)
+        self.refit_at.map(|_| self.rotation().size(wanted))
     }
 
     /// Shows what came of a change. If it was refused, the scene carries on as it was.
@@ -406,7 +383,7 @@ impl Viewer {
 
     /// Whether the panel has anything to draw.
     fn is_panel_shown(&self) -> bool {
-        !self.options.panel_hidden || self.shows_help || self.shows_listing
+        !self.options.panel_hidden || self.shows_help || self.shows_listing || self.options.captions
     }
 
     fn shown_panel(&mut self) -> Option<&mut Box<dyn Panel>> {
@@ -424,6 +401,7 @@ impl Viewer {
             is_hidden: self.options.panel_hidden,
             shows_help: self.shows_help,
             shows_listing: self.shows_listing,
+            shows_caption: self.options.captions,
             notice: self.notice.as_deref(),
         };
         let is_shown = self.is_panel_shown();

@@ -77,7 +77,9 @@ impl App {
     /// What the window asks for, on a screen of this scale.
     fn wanted_size(&self, scale: f64, has_panel: bool) -> winit::dpi::Size {
         let widened = |pixels, scale| {
-            viewer::with_room_for_panel(Viewport { pixels, scale }, has_panel, &self.options)
+            let viewport = Viewport { pixels, scale };
+            let upright = viewer::with_room_for_panel(viewport, has_panel, &self.options);
+            self.options.rotation.unwrap_or_default().size(upright)
         };
         if self.options.playback.scale.is_some() {
             let Size { width, height } = widened(self.settings.pixels(), scale);
@@ -149,7 +151,7 @@ impl App {
             WindowEvent::ScaleFactorChanged { mut inner_size_writer, .. }
                 if self.options.playback.scale.is_some() && window.fullscreen().is_none() =>
             {
-                let Size { width, height } = viewer.viewport().pixels;
+                let Size { width, height } = viewer.screen().pixels;
                 inner_size_writer.request_inner_size(PhysicalSize::new(width, height)).ok();
             }
             // A minimised window has no size, and comes back as it was.

@@ -7,7 +7,6 @@ mod device;
 mod diff;
 mod list;
 mod options;
-mod playlist;
 mod run;
 mod show;
 mod soak;
@@ -23,6 +22,7 @@ use retro_gles::Result;
 use retro_gles::host::terminal::warn;
 use retro_gles_device::results::Envelope;
 
+pub(crate) use self::options::SceneOptions;
 use crate::host::{exit, heap, say, worker};
 
 /// Five classic shader demos on OpenGL ES 2.0, and a test of the GPU that draws them.

@@ -5,6 +5,7 @@ use std::time::Duration;
 use clap::Args;
 use glsl::Profile;
 use retro_gles::host::headless;
+pub use retro_gles::host::headless::explain_software;
 use retro_gles::host::terminal::warn;
 use retro_gles::settings::{self, Path, within};
 use strum::{EnumString, VariantArray, VariantNames};
@@ -12,7 +13,7 @@ use strum::{EnumString, VariantArray, VariantNames};
 use crate::fittings::HOST;
 use crate::host::watchdog::Watchdog;
 pub(super) use retro_gles::settings::named;
-use retro_gles::{Gpu, Identity, Request, Result, Settings};
+use retro_gles::{Gpu, Request, Result, Settings};
 use retro_gles_shader::{Dialect, ShaderRequest};
 
 /// What to draw: a demo's scene, or a shader file.
@@ -90,13 +91,6 @@ impl DeviceOption {
     }
 }
 
-/// Says so, if the CPU draws only because this user may not open the GPU.
-pub fn explain_software(identity: &Identity) {
-    if let Some(hint) = identity.software.then(headless::permission_hint).flatten() {
-        warn(format_args!("drawing in software, since {hint}"));
-    }
-}
-
 #[derive(Args, Clone)]
 pub struct TimeLimit {
     /// Give up if compiling, or one frame, takes longer [default for a shader file: 20, or 180
@@ -112,6 +106,6 @@ impl TimeLimit {
     }
 
     pub fn watch(&self, gpu: &Gpu, settings: &Settings) -> Result<Option<Watchdog>> {
-        Ok(Watchdog::new(gpu, settings, self.given()?))
+        Ok(crate::tour::guard::watchdog(gpu, settings, self.given()?))
     }
 }

@@ -1,21 +1,25 @@
 //! `run`, and the gallery.
 
 use std::path::PathBuf;
+use std::rc::Rc;
 
 use crate::host::record::{Destination, Plan, record};
 use clap::Args;
 use retro_gles::host::terminal::warn;
 use retro_gles::settings::{Path, STEPS_PER_SECOND};
-use retro_gles::{Error, Picture, Request, Result, Settings, demos, playback, render};
+use retro_gles::{Error, Picture, Request, Result, Settings, demos, render};
 
 use super::options::{DeviceOption, SceneOptions, TimeLimit, check, named};
 use super::show::{Screen, Showing};
-use super::{Outcome, playlist, progress_bar, say};
+use super::{Outcome, progress_bar, say};
 use crate::host::files::Output;
+use crate::tour::guard::{self, Journal};
+use crate::tour::{List, Tour};
+use retro_gles::host::ShowOptions;
 
 #[derive(Args)]
 pub struct Run {
-    /// life, labyrinth, sdf, origami, landscape or perlin_mesh; or a file with a shader of yours
+    /// life, labyrinth, sdf, origami, landscape or perlin_mesh; or a file with a shader of yours, a folder of them, or a .playlist
     #[arg(value_name = "DEMO|FILE")]
     demo: String,
     #[command(flatten)]
@@ -46,23 +50,20 @@ pub struct Run {
 
 impl Run {
     pub fn execute(self) -> Result<Outcome> {
-        let mut request = self.scene.request(&self.demo, self.path);
+        let request = self.scene.request(&self.demo, self.path);
+        let list = List::named_by(&request, self.showing.is_tour())?;
         let Some(out) = &self.out else {
-            let screen = self.showing.connect()?;
-            if screen.is_some() {
-                choose_seed(&mut request);
-            }
-            return self.show_or_save(screen, &request).map(|()| Outcome::Passed);
+            return self.show_or_save(request, list).map(|()| Outcome::Passed);
         };
         if self.showing != Showing::default() {
             return Err(Error::Input(
                 "--out uses no screen, so it takes none of the options for one".into(),
             ));
         }
-        if playlist::folder(&request)?.is_some() {
+        if list.is_some() {
             return Err(Error::about(
                 &self.demo,
-                "--out takes one shader, and this is a folder of them",
+                "--out takes one shader, and this is a folder of them, or a playlist",
             ));
         }
         let settings = check(&request)?.with_fps(self.fps.unwrap_or(STEPS_PER_SECOND))?;
@@ -77,35 +78,28 @@ impl Run {
         Ok(Outcome::Passed)
     }
 
-    fn show_or_save(&self, screen: Option<Screen>, request: &Request) -> Result<()> {
-        let Some(screen) = screen else {
-            let Some(folder) = playlist::folder(request)? else { return self.save(request) };
-            let save = |request: &Request| {
-                self.save(request).map_err(|error| playlist::skip(request, &error))
+    fn show_or_save(&self, mut request: Request, list: Option<List>) -> Result<()> {
+        let Some(screen) = connect(&self.showing, &list)? else {
+            return match list {
+                None | Some(List::Scenes { .. }) => self.save(&check(&request)?),
+                Some(list) => {
+                    let saved = Tour::new(list, &request)?.each(|stop| self.save(&stop.settings));
+                    Journal::of_this_process().close(saved)
+                }
             };
-            let saved = folder.iter().filter(|request| save(request).is_ok()).count();
-            return if saved > 0 { Ok(()) } else { Err(playlist::nothing_in(request)) };
         };
         if self.device.device.is_some() {
             return Err(Error::Input(
                 "--device needs --out: a screen is drawn by its own GPU".into(),
             ));
         }
-        let mut options = self.showing.options(self.limit.given()?);
-        let (settings, playlist) = playlist::starting(request, self.showing.is_tour())?;
-        options.playback = playback::Options {
-            scale: request.scale,
-            stop_at: request.frames,
-            playlist,
-            ..options.playback
-        };
-        screen.show(settings, options)
+        choose_seed(&mut request);
+        show(screen, &request, list, self.showing.options(self.limit.given()?))
     }
 
-    fn save(&self, request: &Request) -> Result<()> {
-        let settings = check(request)?;
+    fn save(&self, settings: &Settings) -> Result<()> {
         Output::check_fresh()?;
-        say(Output::save_fresh_png(&settings.scene.id(), &self.still(&settings)?)?.display());
+        say(Output::save_fresh_png(&settings.scene.id(), &self.still(settings)?)?.display());
         Ok(())
     }
 
@@ -139,10 +133,12 @@ impl Run {
 
 /// Every demo on one screen or, with none, a picture of every scene.
 pub fn gallery(showing: &Showing) -> Result<Outcome> {
-    if let Some(screen) = showing.connect()? {
-        let mut request = Request::new(&demos::scenes()[0].demo);
+    let mut request = Request::new(&demos::scenes()[0].demo);
+    let start = request.clone().into();
+    let list = showing.is_tour().then_some(List::Scenes { only_its_demo: false, start });
+    if let Some(screen) = connect(showing, &list)? {
         choose_seed(&mut request);
-        return screen.show(request.check()?, showing.options(None)).map(|()| Outcome::Passed);
+        return show(screen, &request, list, showing.options(None)).map(|()| Outcome::Passed);
     }
     let gpu = DeviceOption { device: None }.open()?;
     for scene in demos::scenes() {
@@ -155,6 +151,27 @@ pub fn gallery(showing: &Showing) -> Result<Outcome> {
         }
     }
     Ok(Outcome::Passed)
+}
+
+/// Finds a screen. A list is shown by a child process, so for one only the child returns.
+fn connect(showing: &Showing, list: &Option<List>) -> Result<Option<Screen>> {
+    if list.is_some() && !Journal::of_this_process().is_guarded() {
+        guard::keep_running()?;
+    }
+    showing.connect(showing.is_tour() || matches!(list, Some(List::Playlist { .. })))
+}
+
+fn show(
+    screen: Screen,
+    request: &Request,
+    list: Option<List>,
+    mut options: ShowOptions,
+) -> Result<()> {
+    (options.playback.scale, options.playback.stop_at) = (request.scale, request.frames);
+    let Some(list) = list else { return screen.show(check(request)?, options) };
+    let tour = Rc::new(Tour::new(list, request)?);
+    options.playback.playlist = Some(tour.clone());
+    Journal::of_this_process().close(tour.first().and_then(|it| screen.show(it.settings, options)))
 }
 
 /// On a screen, a demo starts differently each time unless a seed is given.

@@ -6,14 +6,14 @@ use std::time::Duration;
 use crate::host::kms::{self, Kms};
 use crate::host::video_mode::{Choice, VideoMode};
 use clap::Args;
-use retro_gles::host::ShowOptions;
 use retro_gles::host::terminal::warn;
 use retro_gles::host::window::Desktop;
+use retro_gles::host::{Rotation, ShowOptions};
 use retro_gles::playback::{self, RenderScale};
 use retro_gles::{Error, Result, Settings};
 use strum::{EnumString, VariantNames};
 
-use super::options::{DeviceOption, named};
+use super::options::{DeviceOption, explain_software, named};
 use crate::fittings::Full;
 
 #[derive(Args, Clone, Default, PartialEq)]
@@ -36,22 +36,28 @@ pub struct Showing {
     /// Draw this share of the pixels along each side, and stretch them; auto keeps up with the screen
     #[arg(long, value_name = "F|auto")]
     render_scale: Option<RenderScale>,
+    /// Turn the picture clockwise (default: as the kernel says that a panel is mounted, else 0)
+    #[arg(long, value_name = "DEGREES", value_parser = named::<Rotation>())]
+    rotate: Option<Rotation>,
+    /// Write each scene's title and author on it
+    #[arg(long)]
+    captions: bool,
 }
 
 /// Which screen KMS is to use.
 #[derive(Args, Clone, Default, PartialEq)]
 struct OutputOptions {
-    /// With KMS, the screen on this connector of `device --list` (default: the first)
+    /// With KMS, the screen on this connector of `device --list` (default: one that is connected)
     #[arg(long, value_name = "NAME")]
     connector: Option<String>,
-    /// With KMS, this mode of `device --list` (default: the screen's preferred one)
+    /// With KMS, this mode of `device --list` (default: the console's)
     #[arg(long, value_name = "WxH[@HZ]")]
     mode: Option<VideoMode>,
 }
 
 impl OutputOptions {
-    fn open(&self) -> Result<Kms> {
-        Kms::open(&Choice { connector: self.connector.clone(), mode: self.mode })
+    fn choice(&self) -> Choice {
+        Choice { connector: self.connector.clone(), mode: self.mode }
     }
 }
 
@@ -74,7 +80,8 @@ impl BareScreen {
                 "--device cannot choose a screen's GPU: use --connector".into(),
             ));
         }
-        is_wanted.then(|| self.output.open()).transpose()
+        let kms = is_wanted.then(|| Kms::open(&self.output.choice())).transpose()?;
+        Ok(kms.inspect(|kms| explain_software(&kms.gpu().capabilities().identity)))
     }
 }
 
@@ -94,16 +101,22 @@ pub enum Screen {
 }
 
 impl Showing {
-    /// None where there is none, and pictures are to be saved instead.
-    pub fn connect(&self) -> Result<Option<Screen>> {
-        let bare = || self.output.open().map(|kms| Some(Screen::Kms(kms.into())));
+    /// None where there is none, and pictures are to be saved instead. With `waits`, a bare
+    /// screen that the user has asked for may come later, and go, and come again.
+    pub fn connect(&self, waits: bool) -> Result<Option<Screen>> {
+        let choice = self.output.choice();
+        let bare = || Kms::open(&choice).map(|kms| Some(Screen::Kms(kms.following(waits).into())));
         let (display, names_output) =
             (self.display.unwrap_or_default(), self.output != OutputOptions::default());
         if display == Display::Window && names_output {
             return Err(Error::Input("--connector and --mode are for --display kms".into()));
         }
         if display == Display::Kms || names_output {
-            return bare();
+            return if waits {
+                Ok(Some(Screen::Kms(Kms::waiting(&choice)?.into())))
+            } else {
+                bare()
+            };
         }
         let why = match Desktop::connect() {
             Ok(desktop) => return Ok(Some(Screen::Window(desktop.into()))),
@@ -140,6 +153,8 @@ impl Showing {
             },
             fullscreen: self.fullscreen,
             panel_hidden: self.fullscreen,
+            rotation: self.rotate,
+            captions: self.captions,
             fittings: Rc::new(Full { timeout }),
         }
     }

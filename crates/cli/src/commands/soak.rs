@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::Args;
@@ -117,7 +117,7 @@ impl Host for Terminal<'_, '_> {
     }
 
     fn sensors(&mut self) -> BTreeMap<Sensor, f64> {
-        sensors::read(Path::new("/sys"))
+        sensors::read()
     }
 
     fn show(&mut self, frame: &Target, so_far: &Soaked) -> Result<ControlFlow<()>> {

@@ -1,6 +1,7 @@
 //! Ending the process early, and leaving nothing half done.
 
 use std::collections::BTreeMap;
+use std::process::{Child, Command};
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
@@ -105,4 +106,26 @@ pub(crate) fn on_signals() {
     if is_under_nohup {
         ignore_hangups();
     }
+}
+
+/// Asks a child to end, in a way that lets it give the screen back.
+pub(crate) fn pass_on(child: &mut Child) {
+    cfg_select! {
+        // SAFETY: the child has not been waited for, so the number is still its own.
+        unix => _ = unsafe { libc::kill(child.id() as libc::pid_t, libc::SIGTERM) },
+        _ => _ = child.kill(),
+    }
+}
+
+/// Makes the child of `command` end if this process is killed, where the system can see to that.
+pub(crate) fn with_us(command: &mut Command) -> &mut Command {
+    // SAFETY: between fork and exec this makes one system call, and allocates nothing.
+    #[cfg(target_os = "linux")]
+    unsafe {
+        std::os::unix::process::CommandExt::pre_exec(command, || {
+            libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGTERM);
+            Ok(())
+        });
+    }
+    command
 }

@@ -23,6 +23,14 @@ impl Kms {
         Err(Error::Driver("only Linux has KMS".into()))
     }
 
+    pub fn waiting(choice: &Choice) -> Result<Self> {
+        Self::open(choice)
+    }
+
+    pub fn following(self, _: bool) -> Self {
+        self
+    }
+
     pub fn gpu(&self) -> &Gpu {
         match *self {}
     }

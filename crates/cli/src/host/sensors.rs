@@ -1,20 +1,57 @@
-//! The temperatures, clocks and throttles that Linux offers under `/sys`.
+//! The temperatures, clocks and throttles that Linux offers, and what this process holds.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use retro_gles_device::soak::{Quantity, Sensor};
 
-/// Of a Raspberry Pi's flags, those that say what its firmware is doing now.
-const PI_FLAGS: [(u32, &str); 4] = [
-    (1, "the firmware's under-voltage limit"),
+/// Of a Raspberry Pi's flags, those that say what its firmware is doing now. Under-voltage is left to
+/// the kernel's alarm, which also catches a dip between two readings.
+const PI_FLAGS: [(u32, &str); 3] = [
     (2, "the firmware's frequency cap"),
     (4, "the firmware's throttle"),
     (8, "the firmware's soft temperature limit"),
 ];
 
-/// One reading of each sensor under `root`, which is `/sys` but for a test.
-pub fn read(root: &Path) -> BTreeMap<Sensor, f64> {
+/// One reading of each sensor.
+pub fn read() -> BTreeMap<Sensor, f64> {
+    let mut readings = read_from(Path::new("/sys"), firmware_flags());
+    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+    let kibibytes =
+        |line: &str| line.strip_prefix("VmRSS:")?.split_whitespace().next()?.parse::<f64>().ok();
+    let memory = status.lines().find_map(kibibytes).map(|it| it / 1024.0);
+    let files = std::fs::read_dir("/proc/self/fd").ok().map(|all| all.count() as f64);
+    for (quantity, name, value) in
+        [(Quantity::Mebibytes, "memory", memory), (Quantity::Files, "open files", files)]
+    {
+        readings.extend(value.map(|value| (Sensor { quantity, name: name.into() }, value)));
+    }
+    readings
+}
+
+/// Asks a Raspberry Pi's firmware, as `vcgencmd get_throttled` does. The kernel has a file with the
+/// same flags, but each reading of that puts a backtrace in its log.
+fn firmware_flags() -> Option<u32> {
+    cfg_select! {
+        target_os = "linux" => {
+            use std::os::fd::AsRawFd;
+            const GET_THROTTLED: u32 = 0x0003_0046;
+            const ANSWERED: u32 = 0x8000_0000;
+            let mailbox = std::fs::File::open("/dev/vcio").ok()?;
+            // Its length, its status, the tag with its room, its length and its value, and the end.
+            // A value of 0 clears none of the flags that others may want to read.
+            let mut message: [u32; 7] = [28, 0, GET_THROTTLED, 4, 0, 0, 0];
+            let request = libc::_IOWR::<*mut u8>(100, 0);
+            // SAFETY: the kernel reads and writes as many bytes as the message's first word says.
+            let status = unsafe { libc::ioctl(mailbox.as_raw_fd(), request, message.as_mut_ptr()) };
+            (status == 0 && message[1] == ANSWERED).then_some(message[5])
+        }
+        _ => None,
+    }
+}
+
+/// `root` is `/sys` but for a test.
+fn read_from(root: &Path, firmware_flags: Option<u32>) -> BTreeMap<Sensor, f64> {
     let text = |path: PathBuf| Some(std::fs::read_to_string(path).ok()?.trim().to_owned());
     let folders = |class: &str| {
         let entries = std::fs::read_dir(root.join(class)).into_iter().flatten().flatten();
@@ -48,8 +85,15 @@ pub fn read(root: &Path) -> BTreeMap<Sensor, f64> {
             }
         }
     }
-    let flags = text(root.join("devices/platform/soc/soc:firmware/get_throttled"));
-    if let Some(flags) = flags.and_then(|flags| u32::from_str_radix(&flags, 16).ok()) {
+    for folder in folders("class/hwmon") {
+        if let Some(Ok(alarm)) = text(folder.join("in0_lcrit_alarm")).map(|it| it.parse()) {
+            let name = "the under-voltage alarm".into();
+            let highest =
+                readings.entry(Sensor { quantity: Quantity::Throttle, name }).or_insert(alarm);
+            *highest = highest.max(alarm);
+        }
+    }
+    if let Some(flags) = firmware_flags {
         let reading = |(flag, name): (u32, &str)| {
             (
                 Sensor { quantity: Quantity::Throttle, name: name.into() },
@@ -76,13 +120,15 @@ mod tests {
             ("class/devfreq/ff400000.gpu/cur_freq", "300000000\n"),
             ("class/hwmon/hwmon0/temp1_input", "not ready\n"),
             ("devices/system/cpu/cpufreq/policy0/scaling_cur_freq", "1500000\n"),
-            ("devices/platform/soc/soc:firmware/get_throttled", "e0008\n"),
+            ("class/hwmon/hwmon1/name", "rpi_volt\n"),
+            ("class/hwmon/hwmon1/in0_lcrit_alarm", "1\n"),
+            ("devices/platform/soc/soc:firmware/get_throttled", "7\n"),
         ] {
             let path = root.path().join(file);
             std::fs::create_dir_all(path.parent().unwrap()).unwrap();
             std::fs::write(path, text).unwrap();
         }
-        let readings = read(root.path());
+        let readings = read_from(root.path(), Some(0xe_0008));
         let raised = readings.iter().filter(|(_, value)| **value > 0.0);
         assert_eq!(
             Vec::from_iter(raised.map(|(sensor, value)| (&*sensor.name, value.round()))),
@@ -90,9 +136,10 @@ mod tests {
                 ("cpu-thermal", 82.0),
                 ("cpu0", 1500.0),
                 ("ff400000.gpu", 300.0),
-                (PI_FLAGS[3].1, 1.0)
+                (PI_FLAGS[2].1, 1.0),
+                ("the under-voltage alarm", 1.0)
             ]
         );
-        assert!(read(&root.path().join("nowhere")).is_empty());
+        assert!(read_from(&root.path().join("nowhere"), None).is_empty());
     }
 }

@@ -1,5 +1,6 @@
 //! Which screen to use where there is no desktop, and in which mode.
 
+use std::cmp::Reverse;
 use std::fmt;
 use std::str::FromStr;
 
@@ -31,13 +32,39 @@ pub struct Connector {
     pub card: String,
     /// As in `HDMI-A-1`.
     pub name: String,
-    /// Those of the screen that is plugged in, with the preferred one first. Empty if there is none.
+    /// Those of the screen that is plugged in, with the default first. Empty if there is none.
     pub modes: Vec<VideoMode>,
+    /// Whether the kernel knows of a screen there. A composite jack offers modes without knowing.
+    #[serde(skip)]
+    pub is_connected: bool,
+    /// Whether it has a picture now.
+    #[serde(skip)]
+    pub is_in_use: bool,
+}
+
+/// Why a choice cannot be met. Each says what there is instead.
+#[derive(Debug, PartialEq)]
+pub enum Miss {
+    /// One may yet be plugged in.
+    NoScreen(String),
+    /// The screen does not offer it.
+    NoMode(String),
+}
+
+/// The index of a mode to try when there is too little memory for `present`: the largest with about
+/// half of its pixels or fewer, and of the same shape if there is one.
+pub fn smaller(modes: &[VideoMode], present: Size) -> Option<usize> {
+    let fitting =
+        modes.iter().enumerate().filter(|(_, it)| 10 * it.size.area() <= 6 * present.area());
+    let rank = |mode: &VideoMode| {
+        ((mode.size.aspect() / present.aspect() - 1.0).abs() > 0.02, Reverse(mode.size.area()))
+    };
+    fitting.min_by_key(|(_, mode)| rank(mode)).map(|(index, _)| index)
 }
 
 impl Choice {
-    /// The indices of the connector and of the mode that it means. The error says what there is instead.
-    pub fn among(&self, connectors: &[Connector]) -> Result<(usize, usize), String> {
+    /// The indices of the connector and of the mode that it means.
+    pub fn among(&self, connectors: &[Connector]) -> Result<(usize, usize), Miss> {
         let is_named = |connector: &Connector| {
             let names = [connector.name.clone(), format!("{}-{}", connector.card, connector.name)];
             self.connector
@@ -46,11 +73,16 @@ impl Choice {
         };
         let listed =
             || connectors.iter().map(|connector| format!("\n  {connector}")).collect::<String>();
-        let Some(index) = connectors.iter().position(|it| is_named(it) && !it.modes.is_empty())
+        let usable =
+            connectors.iter().enumerate().filter(|(_, it)| is_named(it) && !it.modes.is_empty());
+        let Some((index, _)) = usable.min_by_key(|(_, it)| (!it.is_connected, !it.is_in_use))
         else {
             let place =
                 self.connector.as_ref().map_or(String::new(), |name| format!(" to '{name}'"));
-            return Err(format!("no screen is connected{place}; the connectors are:{}", listed()));
+            return Err(Miss::NoScreen(format!(
+                "no screen is connected{place}; the connectors are:{}",
+                listed()
+            )));
         };
         let Some(wanted) = self.mode else { return Ok((index, 0)) };
         let miss = |mode: &VideoMode| {
@@ -59,9 +91,9 @@ impl Choice {
         let modes = connectors[index].modes.iter().enumerate();
         let fitting = modes.filter(|(_, mode)| mode.size == wanted.size && miss(mode) < 0.5);
         let nearest = fitting.min_by(|(_, one), (_, other)| miss(one).total_cmp(&miss(other)));
-        nearest
-            .map(|(mode, _)| (index, mode))
-            .ok_or_else(|| format!("there is no mode {wanted} on {}", connectors[index]))
+        nearest.map(|(mode, _)| (index, mode)).ok_or_else(|| {
+            Miss::NoMode(format!("there is no mode {wanted} on {}", connectors[index]))
+        })
     }
 }
 
@@ -104,6 +136,8 @@ fn the_connected_screen_is_found_on_any_card_in_the_nearest_mode() {
         card: card.into(),
         name: name.into(),
         modes: modes.iter().map(|mode| mode.parse().unwrap()).collect(),
+        is_connected: !modes.is_empty(),
+        is_in_use: false,
     };
     let connectors = [
         connector("card1", "HDMI-A-1", &[]),
@@ -122,6 +156,24 @@ fn the_connected_screen_is_found_on_any_card_in_the_nearest_mode() {
     assert_eq!(choose(None, Some("1280x720")), Ok((1, 1)));
     assert_eq!(choose(None, Some("1280x720@59.94")), Ok((1, 2)));
     assert_eq!(choose(Some("card2-dsi-1"), Some("800x480@60")), Ok((2, 0)));
-    assert!(choose(Some("HDMI-A-1"), None).unwrap_err().contains("DSI-1 (card2): 800x480@60.05"));
-    assert!(choose(None, Some("1280x720@30")).unwrap_err().contains("1280x720@50"));
+    let (absent, unlisted) = (choose(Some("HDMI-A-1"), None), choose(None, Some("1280x720@30")));
+    assert!(
+        matches!(absent, Err(Miss::NoScreen(it)) if it.contains("DSI-1 (card2): 800x480@60.05"))
+    );
+    assert!(matches!(unlisted, Err(Miss::NoMode(it)) if it.contains("1280x720@50")));
+
+    let plain = |name| connector("card0", name, &["720x576"]);
+    let jack = Connector { is_connected: false, is_in_use: true, ..plain("Composite-1") };
+    let lit = Connector { is_in_use: true, ..plain("HDMI-A-2") };
+    let among = |connectors: &[Connector]| Choice::default().among(connectors).unwrap().0;
+    assert_eq!(among(&[jack.clone(), plain("HDMI-A-1")]), 1);
+    assert_eq!(among(&[jack.clone(), plain("HDMI-A-1"), lit]), 2);
+    assert_eq!(among(&[connectors[0].clone(), jack]), 1);
+}
+
+#[test]
+fn a_smaller_mode_keeps_the_shape_where_it_can() {
+    let modes = ["3840x2160", "3200x1800", "2048x1536", "1920x1080", "1920x1080@50", "640x480"];
+    let modes = modes.map(|mode| mode.parse::<VideoMode>().unwrap());
+    assert_eq!([0, 3, 5].map(|at| smaller(&modes, modes[at].size)), [Some(3), Some(5), None]);
 }

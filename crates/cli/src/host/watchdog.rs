@@ -22,14 +22,24 @@ pub struct Watchdog {
 impl Watchdog {
     /// Without a `limit`, only a user's shader is watched.
     pub fn new(gpu: &Gpu, settings: &Settings, limit: Option<Duration>) -> Option<Self> {
-        let usual = if settings.emulate.is_some() { EMULATED_LIMIT } else { PLAIN_LIMIT };
-        let limit = limit.or(settings.scene.source.as_ref().map(|_| usual))?;
-        let why = format!(
-            "timed out: compiling it or drawing one frame took more than {} s. Look for a loop \
-             that never ends, or try a smaller --size or a longer --timeout",
-            limit.as_secs_f64()
-        );
-        let (error, activity) = (Error::about(&settings.scene.demo, why), gpu.activity().clone());
+        let limit = limit.or(settings.scene.source.as_ref().map(|_| usual_limit(settings)))?;
+        let name = settings.scene.demo.clone();
+        Some(Self::calling(gpu, limit, move |why| {
+            let cure =
+                "Look for a loop that never ends, or try a smaller --size or a longer --timeout";
+            let error = Error::about(name, format!("{why}. {cure}"));
+            warn(format_args!("error: {error}"));
+            exit::now(error.exit_status())
+        }))
+    }
+
+    /// Calls `give_up` instead, on another thread, with what has happened.
+    pub fn calling(
+        gpu: &Gpu,
+        limit: Duration,
+        give_up: impl FnOnce(String) + Send + 'static,
+    ) -> Self {
+        let activity = gpu.activity().clone();
         let (leash, held) = mpsc::channel();
         std::thread::spawn(move || {
             let (mut last, mut looks) = (None, 0);
@@ -37,12 +47,19 @@ impl Watchdog {
                 let call = activity.call();
                 looks = if call.is_some() && call == last { looks + 1 } else { 0 };
                 if looks == LOOKS {
-                    warn(format_args!("error: {error}"));
-                    exit::now(error.exit_status());
+                    let seconds = limit.as_secs_f64();
+                    return give_up(format!(
+                        "timed out: compiling it or drawing one frame took more than {seconds} s"
+                    ));
                 }
                 last = call;
             }
         });
-        Some(Self { _leash: leash })
+        Self { _leash: leash }
     }
+}
+
+/// For a user's shader, where the user has given none.
+pub fn usual_limit(settings: &Settings) -> Duration {
+    if settings.emulate.is_some() { EMULATED_LIMIT } else { PLAIN_LIMIT }
 }

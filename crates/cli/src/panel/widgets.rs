@@ -29,6 +29,9 @@ pub fn style(egui: &egui::Context) {
 
 pub fn show(egui: &egui::Context, status: &Status, actions: &mut Vec<Action>) {
     let screen = egui.content_rect();
+    if status.shows_caption {
+        caption(egui, &status.playback.settings().scene);
+    }
     // The buttons stay in sight, however little room is left for the rest to scroll in.
     let mut body = |ui: &mut Ui, height: f32, shrinks: bool| {
         let room = (height - 76.0).max(0.0);
@@ -64,6 +67,21 @@ pub fn show(egui: &egui::Context, status: &Status, actions: &mut Vec<Action>) {
             });
         }
     }
+}
+
+/// The title and the author, at the bottom left, and large enough to read on a wall.
+fn caption(egui: &egui::Context, scene: &Scene) {
+    let screen = egui.content_rect();
+    let size = (screen.height() / 36.0).max(13.0);
+    let area = egui::Area::new(egui::Id::unique("caption")).interactable(false);
+    area.anchor(egui::Align2::LEFT_BOTTOM, [size, -size]).show(egui, |ui| {
+        let backing = egui::Frame::new().fill(Color32::from_black_alpha(170)).corner_radius(4);
+        backing.inner_margin(size / 2.0).show(ui, |ui| {
+            ui.set_max_width(screen.width() - 3.0 * size);
+            ui.label(RichText::new(&scene.about).size(size).color(Color32::WHITE));
+            ui.label(RichText::new(&scene.credit).size(0.75 * size));
+        });
+    });
 }
 
 fn contents(ui: &mut Ui, status: &Status, actions: &mut Vec<Action>) {

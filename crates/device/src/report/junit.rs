@@ -38,8 +38,8 @@ pub fn junit(results: &Envelope<Survey>) -> String {
         test_case("score", "score", score.status, score.status.is_failure(), &score.to_string())
     });
     let soak =
-        survey.soak.iter().filter(|soak| !soak.was_cut_short()).map(|soak| match &soak.wrong {
-            Some(wrong) => test_case("soak", "soak", Status::Fail, true, &wrong.to_string()),
+        survey.soak.iter().filter(|soak| !soak.was_cut_short()).map(|soak| match soak.fault() {
+            Some(wrong) => test_case("soak", "soak", Status::Fail, true, &wrong),
             None => test_case("soak", "soak", Status::Pass, false, &soak.throttling),
         });
     suite.add_test_cases(run.into_iter().chain(checks).chain(probes).chain(score).chain(soak));

@@ -21,7 +21,7 @@ pub fn soak(soak: &Soaked) -> Markup {
                 (plot(&sensor.name, sensor.quantity.unit(), &readings, soak.seconds))
             }
         }
-        @if sensors.is_empty() { p.quiet { "The kernel offers no temperatures or clocks here." } }
+        @if sensors.iter().all(|it| matches!(it.quantity, Quantity::Mebibytes | Quantity::Files)) { p.quiet { "The kernel offers no temperatures or clocks here." } }
     }
 }
 

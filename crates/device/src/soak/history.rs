@@ -10,6 +10,9 @@ const FIRST_SPAN_SECONDS: f64 = 0.25;
 /// Less than these shares is taken for noise.
 const SLOWER: f64 = 0.1;
 const CLOCK_FALL: f64 = 0.05;
+/// Growth from one quarter of a run to the next that is taken for a leak, if it goes on.
+const LEAKED_MEBIBYTES: f64 = 4.0;
+const LEAKED_FILES: f64 = 2.0;
 
 /// What a sensor measures.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -21,6 +24,10 @@ pub enum Quantity {
     Megahertz,
     /// How hard the kernel or the firmware is holding a part back. 0 is not at all.
     Throttle,
+    /// Memory that the process holds.
+    Mebibytes,
+    /// A count of open files.
+    Files,
 }
 
 impl Quantity {
@@ -30,6 +37,8 @@ impl Quantity {
             Self::Celsius => "°C",
             Self::Megahertz => "MHz",
             Self::Throttle => "(throttle level)",
+            Self::Mebibytes => "MiB",
+            Self::Files => "files",
         }
     }
 }
@@ -115,6 +124,27 @@ impl History {
             self.halvings += 1;
         }
         true
+    }
+
+    /// What the process has held ever more of, if anything. The first quarter is left out, since
+    /// caches fill then. Of the others the least reading counts, since a driver's memory comes and goes.
+    pub(super) fn leak(&self) -> Option<String> {
+        let length = Some(self.samples.len() / 4).filter(|&length| length >= 8)?;
+        self.sensors.iter().enumerate().find_map(|(at, Sensor { quantity, name })| {
+            let step = match quantity {
+                Quantity::Mebibytes => LEAKED_MEBIBYTES,
+                Quantity::Files => LEAKED_FILES,
+                _ => return None,
+            };
+            let least =
+                |part: &[Sample]| part.iter().filter_map(|it| it.readings[at]).reduce(f64::min);
+            let mut quarters = self.samples.rchunks(length).map(least);
+            let (last, middle, first) = (quarters.next()??, quarters.next()??, quarters.next()??);
+            let unit = quantity.unit();
+            (middle >= first + step && last >= middle + step).then(|| {
+                format!("its {name} grew from {first:.0} to {middle:.0} and then {last:.0} {unit}")
+            })
+        })
     }
 
     /// Holds the run's slowest eighth against its first.
@@ -203,6 +233,23 @@ mod tests {
         assert!(run(60, 16.0, 500.0).throttling().starts_with("Slowed"));
         assert!(run(60, 10.2, 500.0).throttling().starts_with("No throttling"));
         assert!(run(1, 16.0, 300.0).throttling().starts_with("Too short"));
+    }
+
+    #[test]
+    fn only_growth_that_goes_on_is_a_leak() {
+        let leak = |memory: fn(f64) -> f64| {
+            let (mut history, name) = (History::default(), "memory".to_owned());
+            let sensor = Sensor { quantity: Quantity::Mebibytes, name };
+            (0..1000).map(|tenth| f64::from(tenth) / 10.0).find_map(|seconds| {
+                history.add(seconds, 0.1, || [(sensor.clone(), memory(seconds))].into());
+                history.leak()
+            })
+        };
+        assert!(leak(|seconds| 80.0 + seconds / 2.0).is_some_and(|it| it.contains("memory grew")));
+        // A cache that fills, one step up, and memory that is given back now and then.
+        assert_eq!(leak(|seconds| 80.0 + 30.0 * seconds.min(3.0)), None);
+        assert_eq!(leak(|seconds| if seconds < 40.0 { 80.0 } else { 160.0 }), None);
+        assert_eq!(leak(|seconds| 80.0 + 30.0 * (seconds % 2.0)), None);
     }
 
     #[test]

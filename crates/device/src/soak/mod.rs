@@ -20,6 +20,9 @@ use super::verify::{as_a_board_too, nearest_case};
 /// So that a demo's tile has room for something to happen.
 const LEAST_SIZE: Size = Size::new(192, 128);
 
+/// Another set of the scenes is built, drawn and dropped this often, in seconds, as a tour does. That shows leaks.
+const REBUILD_EVERY: f64 = 1.0;
+
 /// What a soak needs from its surroundings.
 pub trait Host {
     /// In seconds, from any start.
@@ -51,6 +54,9 @@ pub struct Soaked {
     pub anchors: Vec<String>,
     /// The first frame that was not right, which ends the soak.
     pub wrong: Option<WrongFrame>,
+    /// What the process held ever more of, which also ends the soak.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub leak: Option<String>,
     /// On a screen: how many refreshes repeated a frame.
     pub missed_flips: Option<u32>,
     /// Frame times and sensors over the run.
@@ -100,15 +106,22 @@ impl Soaked {
             frames: 0,
             anchors: Vec::new(),
             wrong: None,
+            leak: None,
             missed_flips: None,
             history,
             throttling,
         })
     }
 
-    /// Whether it ended before its time, though no frame was wrong.
+    /// Why it failed, if it did.
+    pub fn fault(&self) -> Option<String> {
+        let leak = self.leak.as_ref().map(|leak| format!("the process leaks: {leak}"));
+        self.wrong.as_ref().map(WrongFrame::to_string).or(leak)
+    }
+
+    /// Whether it ended before its time, though nothing was wrong.
     pub fn was_cut_short(&self) -> bool {
-        self.wrong.is_none() && self.seconds < self.asked_seconds
+        self.fault().is_none() && self.seconds < self.asked_seconds
     }
 
     /// Draws until the time is up, a frame is wrong or the host says so. A wrong frame comes with
@@ -118,6 +131,7 @@ impl Soaked {
         // Each frame is drawn twice, from objects of its own, and the two must agree to the bit.
         let mut twins = [Mosaic::new(gpu, self.size)?, Mosaic::new(gpu, self.size)?];
         let (mut began, mut reference) = (host.clock(), twins[0].reference());
+        let mut rebuild_at = began + REBUILD_EVERY;
         loop {
             let before = host.clock();
             twins.iter_mut().try_for_each(|twin| twin.draw(self.frames))?;
@@ -145,7 +159,17 @@ impl Soaked {
             // The first frames compile shaders.
             if self.frames > 2 && self.history.add(self.seconds, after - before, || host.sensors())
             {
-                self.throttling = self.history.throttling();
+                (self.throttling, self.leak) = (self.history.throttling(), self.history.leak());
+            }
+            if self.leak.is_some() {
+                return Ok(None);
+            }
+            if host.clock() >= rebuild_at {
+                let began = host.clock();
+                let mut passing = Mosaic::new(gpu, LEAST_SIZE)?;
+                passing.draw(0).and_then(|()| passing.read())?;
+                // On a slow board, compiling must not crowd out the frames.
+                rebuild_at = host.clock() + REBUILD_EVERY.max(4.0 * (host.clock() - began));
             }
             if host.show(twins[0].picture(), self)?.is_break() || self.seconds >= self.asked_seconds
             {

@@ -5,6 +5,8 @@ mod claims;
 mod output;
 mod report;
 
+use std::cell::RefCell;
+use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::Path;
@@ -52,9 +54,13 @@ fn unwritable(path: &Path, cause: io::Error) -> Error {
 /// Shadertoy's tabs. The user is told of all else in it. `None` for a file, and for a folder that is
 /// itself one shader's tabs.
 pub fn shaders_in(folder: &str) -> Result<Option<Vec<String>>> {
+    thread_local!(static TOLD: RefCell<BTreeSet<String>> = RefCell::default());
     let listing = retro_gles_shader::shaders_in(folder, &|name| read(name))?;
     for (path, why) in listing.iter().flat_map(|it| &it.others) {
-        warn(format_args!("passing over {path}: {why}"));
+        // A tour lists its folder at every turn.
+        if TOLD.with_borrow_mut(|told| told.insert(path.clone())) {
+            warn(format_args!("passing over {path}: {why}"));
+        }
     }
     Ok(listing.map(|it| it.shaders))
 }

@@ -1,15 +1,44 @@
 //! Finding a screen among the DRM devices. The GPU may be another device: GBM finds that by itself.
 
 use std::fs::File;
-use std::io::ErrorKind;
+use std::io::{self, ErrorKind};
 use std::os::fd::{AsFd, BorrowedFd};
-use std::sync::Arc;
+use std::path::{Path, PathBuf};
 
-use crate::host::video_mode::{Choice, Connector, VideoMode};
-use drm::control::{self, Device, Mode, ModeFlags, ModeTypeFlags, connector};
+use drm::control::{self, Device, Mode, ModeFlags, ModeTypeFlags, ResourceHandle, connector, crtc};
+use retro_gles::host::Rotation;
 use retro_gles::{Error, Result, Size};
 
+use crate::host::video_mode::{Connector, VideoMode};
+
+/// An open DRM device. Whoever opens one that has no master becomes its master, until it is closed.
 pub struct Card(File);
+
+impl Card {
+    pub fn open(path: &Path) -> io::Result<Self> {
+        File::options().read(true).write(true).open(path).map(Self)
+    }
+
+    /// The CRTC that drives `connector` now.
+    pub fn crtc_of(&self, connector: &connector::Info) -> Option<crtc::Handle> {
+        self.get_encoder(connector.current_encoder()?).ok()?.crtc()
+    }
+
+    /// The word that one of an object's properties is set to.
+    pub fn property(&self, object: impl ResourceHandle, name: &str) -> Option<String> {
+        self.get_properties(object).ok()?.iter().find_map(|(&handle, &value)| {
+            let info =
+                self.get_property(handle).ok().filter(|it| it.name().to_str() == Ok(name))?;
+            Some(info.value_type().convert_value(value).as_enum()?.name().to_string_lossy().into())
+        })
+    }
+
+    /// What the kernel last heard of each connector. This asks no screen, and so costs nothing.
+    pub fn states(&self) -> Vec<Option<connector::State>> {
+        let handles = self.resource_handles().map_or_default(|all| all.connectors);
+        handles.iter().map(|&it| self.get_connector(it, false).ok().map(|it| it.state())).collect()
+    }
+}
 
 impl AsFd for Card {
     fn as_fd(&self) -> BorrowedFd<'_> {
@@ -22,10 +51,13 @@ impl control::Device for Card {}
 
 /// A connector, as the kernel and as the user know it.
 pub struct Socket {
-    pub card: Arc<Card>,
-    pub info: connector::Info,
+    /// The card's file.
+    pub path: PathBuf,
+    pub handle: connector::Handle,
     /// In the order of `described.modes`.
-    modes: Vec<Mode>,
+    pub modes: Vec<Mode>,
+    /// What makes a picture upright on the panel as it is mounted.
+    pub rotation: Rotation,
     pub described: Connector,
 }
 
@@ -38,8 +70,9 @@ pub fn sockets() -> Result<Vec<Socket>> {
     names.sort();
     let (mut sockets, mut locked) = (Vec::new(), None);
     for name in names {
-        match File::options().read(true).write(true).open(format!("/dev/dri/{name}")) {
-            Ok(file) => sockets.extend(sockets_of(Arc::new(Card(file)), &name)),
+        let path = Path::new("/dev/dri").join(&name);
+        match Card::open(&path) {
+            Ok(card) => sockets.extend(sockets_of(&card, &path, &name)),
             Err(error) if error.kind() == ErrorKind::PermissionDenied => locked = Some(name),
             Err(_) => {}
         }
@@ -53,17 +86,29 @@ pub fn sockets() -> Result<Vec<Socket>> {
 }
 
 /// A card that only draws, such as the GPU of a Pi 4, has none.
-fn sockets_of(card: Arc<Card>, card_name: &str) -> Vec<Socket> {
+fn sockets_of(card: &Card, path: &Path, card_name: &str) -> Vec<Socket> {
     let handles = card.resource_handles().map(|all| all.connectors).unwrap_or_default();
     let socket = |info: connector::Info| {
-        let is_connected = info.state() != connector::State::Disconnected;
-        let mut modes = if is_connected { info.modes().to_vec() } else { Vec::new() };
+        let may_have_screen = info.state() != connector::State::Disconnected;
+        let mut modes = if may_have_screen { info.modes().to_vec() } else { Vec::new() };
+        let present = card.crtc_of(&info).and_then(|crtc| card.get_crtc(crtc).ok()?.mode());
+        let timing = |mode: &Mode| (mode.size(), mode.clock(), mode.hsync(), mode.vsync());
+        // The console's mode comes first, and then one that the kernel's `video=` asks for. A small
+        // GPU cannot fill the mode that a large television prefers.
         modes.sort_by_key(|mode| {
             (
+                present.is_none_or(|present| timing(&present) != timing(mode)),
+                !mode.mode_type().contains(ModeTypeFlags::USERDEF),
                 !mode.mode_type().contains(ModeTypeFlags::PREFERRED),
                 mode.flags().contains(ModeFlags::INTERLACE),
             )
         });
+        let rotation = match card.property(info.handle(), "panel orientation").as_deref() {
+            Some("Right Side Up") => Rotation::Quarter,
+            Some("Upside Down") => Rotation::Half,
+            Some("Left Side Up") => Rotation::ThreeQuarters,
+            _ => Rotation::None,
+        };
         let described = Connector {
             card: card_name.into(),
             name: format!("{}-{}", info.interface().as_str(), info.interface_id()),
@@ -74,30 +119,16 @@ fn sockets_of(card: Arc<Card>, card_name: &str) -> Vec<Socket> {
                     refresh_rate: Some(refresh_rate(mode)),
                 })
                 .collect(),
+            is_connected: info.state() == connector::State::Connected,
+            is_in_use: present.is_some(),
         };
-        Socket { card: card.clone(), info, modes, described }
+        Socket { path: path.into(), handle: info.handle(), modes, rotation, described }
     };
     handles
         .into_iter()
         .filter_map(|handle| card.get_connector(handle, true).ok())
         .map(socket)
         .collect()
-}
-
-/// The socket and the mode that `choice` means.
-pub fn choose(choice: &Choice) -> Result<(Socket, Mode)> {
-    let mut sockets = sockets()?;
-    if sockets.is_empty() {
-        let why = "no device in /dev/dri can drive one. On a Raspberry Pi, config.txt needs dtoverlay=vc4-kms-v3d";
-        return Err(Error::Driver(format!("there is no screen: {why}")));
-    }
-    let described: Vec<_> = sockets.iter().map(|socket| socket.described.clone()).collect();
-    let has_screen = described.iter().any(|connector| !connector.modes.is_empty());
-    let (socket, mode) =
-        choice.among(&described).map_err(if has_screen { Error::Input } else { Error::Driver })?;
-    let socket = sockets.swap_remove(socket);
-    let mode = socket.modes[mode];
-    Ok((socket, mode))
 }
 
 pub fn size_of(mode: &Mode) -> Size {

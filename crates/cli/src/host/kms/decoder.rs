@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use evdev::{AbsoluteAxisCode as Axis, EventSummary, InputEvent, KeyCode, RelativeAxisCode};
 use retro_gles::PointerEvent::{Moved, Pressed, Released, Scrolled};
-use retro_gles::host::{Event, Phase};
+use retro_gles::host::{Event, Phase, Rotation};
 use retro_gles::playback::keys::Key;
 use retro_gles::{Button, Size};
 
@@ -51,18 +51,26 @@ pub enum Surface {
 /// The one pointer that all mice move.
 pub struct Cursor {
     screen: [f32; 2],
+    rotation: Rotation,
     pub position: [f32; 2],
     /// When a mouse last moved it. A finger needs no mark under it.
     pub moved_at: Option<Instant>,
 }
 
 impl Cursor {
-    pub fn new(screen: Size) -> Self {
+    pub fn new(screen: Size, rotation: Rotation) -> Self {
         Self {
+            rotation,
             screen: screen.floats(),
             position: screen.floats().map(|side| (side / 2.0).floor() + 0.5),
             moved_at: None,
         }
+    }
+
+    /// A mouse moves as its user sees the picture, however the screen is mounted.
+    fn shift(&mut self, axis: usize, by: f32) {
+        let moved = self.rotation.move_on_screen(if axis == 0 { [by, 0.0] } else { [0.0, by] });
+        self.position = [0, 1].map(|axis| self.position[axis] + moved[axis]);
     }
 }
 
@@ -113,7 +121,7 @@ impl Decoder {
                 self.clicks.push(Event::Pointer(Scrolled(notches as f32)))
             }
             EventSummary::RelativeAxis(_, RelativeAxisCode(axis @ 0..=1), by) => {
-                cursor.position[usize::from(axis)] += by as f32;
+                cursor.shift(axis.into(), by as f32);
                 self.has_moved = true;
             }
             EventSummary::AbsoluteAxis(_, axis, value) => self.absolute(axis, value, cursor),
@@ -146,7 +154,7 @@ impl Decoder {
             }
             (Surface::Pad(ranges), Axis::ABS_X | Axis::ABS_Y) => {
                 let now = on_screen(ranges);
-                cursor.position[axis] += now - self.last_touch[axis].replace(now).unwrap_or(now);
+                cursor.shift(axis, now - self.last_touch[axis].replace(now).unwrap_or(now));
                 self.has_moved = true;
             }
             (Surface::MultiTouch(_), Axis::ABS_MT_SLOT) => self.slot = value,
@@ -235,13 +243,20 @@ mod tests {
 
     fn decoded(surface: Surface, events: &[(u16, u16, i32)]) -> Vec<Input> {
         let (mut decoder, mut cursor) =
-            (Decoder::new(surface, true), Cursor::new(Size::new(200, 100)));
+            (Decoder::new(surface, true), Cursor::new(Size::new(200, 100), Rotation::None));
         events
             .iter()
             .flat_map(|&(kind, code, value)| {
                 decoder.decode(InputEvent::new(kind, code, value), &mut cursor)
             })
             .collect()
+    }
+
+    #[test]
+    fn on_a_turned_screen_a_mouse_still_moves_to_its_users_right() {
+        let mut cursor = Cursor::new(Size::new(200, 100), Rotation::Quarter);
+        Decoder::new(Surface::None, true).decode(InputEvent::new(2, 0, 10), &mut cursor);
+        assert_eq!(cursor.position, [100.5, 60.5]);
     }
 
     fn key(code: KeyCode, value: i32) -> (u16, u16, i32) {

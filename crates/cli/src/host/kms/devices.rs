@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 
 use evdev::{AbsoluteAxisCode as Axis, Device, KeyCode, PropType};
 use retro_gles::Size;
+use retro_gles::host::Rotation;
 use retro_gles::host::terminal::warn;
 
 use super::decoder::{Cursor, Decoder, Input, Surface};
@@ -26,13 +27,13 @@ pub struct Devices {
 }
 
 impl Devices {
-    pub fn new(screen: Size, wants_keys: bool) -> Self {
+    pub fn new(wants_keys: bool) -> Self {
         Self {
             open: BTreeMap::new(),
             wants_keys,
             scanned_at: None,
             has_warned: false,
-            cursor: Cursor::new(screen),
+            cursor: Cursor::new(Size::new(1, 1), Rotation::None),
         }
     }
 

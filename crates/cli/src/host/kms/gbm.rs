@@ -1,33 +1,25 @@
-//! GBM, which gives EGL buffers that a screen can show. It is loaded when it is needed, so that the
-//! program starts without it.
+//! GBM's surfaces, which give EGL buffers that a screen can show.
 
-use std::ffi::{c_int, c_void};
-use std::os::fd::{AsFd, AsRawFd};
+use std::ffi::c_void;
 use std::ptr::NonNull;
-use std::sync::Arc;
 
-use drm::buffer::{self, DrmFourcc};
-use libloading::Library;
+use drm::buffer::{self, DrmFourcc, DrmModifier};
+use retro_gles::host::gbm::{Device, function};
 use retro_gles::{Error, Result, Size};
 
-use super::card::Card;
-
-/// The one format that every display controller takes.
-pub const FORMAT: DrmFourcc = DrmFourcc::Xrgb8888;
 const FOR_SCANOUT_AND_RENDERING: u32 = 1 | 4;
 
 type Object = NonNull<c_void>;
 
-/// A device and a surface on it. They are never freed: EGL uses them until the last object that
-/// was made in its context has gone.
 pub struct Surface {
-    pub device: Object,
     pub surface: Object,
     size: Size,
+    format: DrmFourcc,
     lock_front_buffer: unsafe extern "C" fn(Object) -> Option<Object>,
     release_buffer: unsafe extern "C" fn(Object, Object),
     stride: unsafe extern "C" fn(Object) -> u32,
     handle: unsafe extern "C" fn(Object) -> Handle,
+    destroy: unsafe extern "C" fn(Object),
 }
 
 /// `gbm_bo_handle`.
@@ -43,56 +35,41 @@ pub struct Frame {
     surface: Object,
     release: unsafe extern "C" fn(Object, Object),
     size: Size,
+    format: DrmFourcc,
     stride: u32,
-    handle: buffer::Handle,
+    pub handle: buffer::Handle,
 }
 
 impl Surface {
-    pub fn new(card: Arc<Card>, size: Size) -> Result<Self> {
-        let missing = |cause| {
-            Error::Driver(format!(
-                "libgbm cannot be used ({cause}); on Debian: sudo apt install libgbm1"
-            ))
-        };
-        let library: &Library =
-            Box::leak(Box::new(unsafe { Library::new("libgbm.so.1") }.map_err(missing)?));
-        macro_rules! function {
-            ($name:literal) => {
-                *unsafe { library.get($name) }.map_err(missing)?
-            };
+    pub fn new(device: Device, size: Size, format: DrmFourcc) -> Result<Self> {
+        // SAFETY: each function is given the type that it has in `gbm.h`.
+        unsafe {
+            let create: unsafe extern "C" fn(Object, u32, u32, u32, u32) -> Option<Object> =
+                function("gbm_surface_create")?;
+            let Size { width, height } = size;
+            let surface =
+                create(device.pointer(), width, height, format as u32, FOR_SCANOUT_AND_RENDERING);
+            Ok(Self {
+                // EGL has a configuration for the format, so what can be lacking is memory.
+                surface: surface.ok_or(Error::OutOfMemory)?,
+                size,
+                format,
+                lock_front_buffer: function("gbm_surface_lock_front_buffer")?,
+                release_buffer: function("gbm_surface_release_buffer")?,
+                stride: function("gbm_bo_get_stride")?,
+                handle: function("gbm_bo_get_handle")?,
+                destroy: function("gbm_surface_destroy")?,
+            })
         }
-        let create_device: unsafe extern "C" fn(c_int) -> Option<Object> =
-            function!(b"gbm_create_device");
-        let create_surface: unsafe extern "C" fn(Object, u32, u32, u32, u32) -> Option<Object> =
-            function!(b"gbm_surface_create");
+    }
 
-        let refused = || {
-            Error::Driver(format!(
-                "GBM has no driver for this screen. {}",
-                retro_gles::host::context::CURE
-            ))
-        };
-        let device = unsafe { create_device(card.as_fd().as_raw_fd()) }.ok_or_else(refused)?;
-        // The device goes on using the card's descriptor.
-        std::mem::forget(card);
-        let surface = unsafe {
-            create_surface(
-                device,
-                size.width,
-                size.height,
-                FORMAT as u32,
-                FOR_SCANOUT_AND_RENDERING,
-            )
-        };
-        Ok(Self {
-            device,
-            surface: surface.ok_or_else(refused)?,
-            size,
-            lock_front_buffer: function!(b"gbm_surface_lock_front_buffer"),
-            release_buffer: function!(b"gbm_surface_release_buffer"),
-            stride: function!(b"gbm_bo_get_stride"),
-            handle: function!(b"gbm_bo_get_handle"),
-        })
+    /// Frees it, with its buffers.
+    ///
+    /// # Safety
+    ///
+    /// Its frames and its EGL surface have been dropped, and it is not used again.
+    pub unsafe fn destroy(&self) {
+        unsafe { (self.destroy)(self.surface) }
     }
 
     /// The frame that EGL has just swapped.
@@ -101,7 +78,7 @@ impl Surface {
     ///
     /// It is called once after each swap, and the frame is dropped before the EGL surface is.
     pub unsafe fn take_frame(&self) -> Result<Frame> {
-        let none = || Error::Driver("GBM gave no buffer for the frame".into());
+        let none = || Error::OutOfMemory;
         let buffer = unsafe { (self.lock_front_buffer)(self.surface) }.ok_or_else(none)?;
         let (stride, handle) = unsafe { ((self.stride)(buffer), (self.handle)(buffer).number) };
         let handle = drm::control::from_u32(handle).ok_or_else(none)?;
@@ -110,27 +87,36 @@ impl Surface {
             surface: self.surface,
             release: self.release_buffer,
             size: self.size,
+            format: self.format,
             stride,
             handle,
         })
     }
 }
 
-impl buffer::Buffer for Frame {
+impl buffer::PlanarBuffer for Frame {
     fn size(&self) -> (u32, u32) {
         (self.size.width, self.size.height)
     }
 
     fn format(&self) -> DrmFourcc {
-        FORMAT
+        self.format
     }
 
-    fn pitch(&self) -> u32 {
-        self.stride
+    fn modifier(&self) -> Option<DrmModifier> {
+        None
     }
 
-    fn handle(&self) -> buffer::Handle {
-        self.handle
+    fn pitches(&self) -> [u32; 4] {
+        [self.stride, 0, 0, 0]
+    }
+
+    fn handles(&self) -> [Option<buffer::Handle>; 4] {
+        [Some(self.handle), None, None, None]
+    }
+
+    fn offsets(&self) -> [u32; 4] {
+        [0; 4]
     }
 }
 

@@ -4,10 +4,11 @@ use std::io;
 use std::sync::Arc;
 use std::time::Duration;
 
-use drm::Device as _;
 use drm::control::{Device, Event, Mode, PageFlipFlags, connector, crtc, framebuffer};
+use drm::{ClientCapability, Device as _};
 use retro_gles::{Error, Result};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use rustix::io::Errno;
 
 use super::card::{self, Card, Socket};
 use crate::host::exit::Chore;
@@ -15,9 +16,11 @@ use crate::host::exit::Chore;
 /// A flip that takes this long will never come.
 const FLIP_LIMIT: Timespec = Timespec { tv_sec: 10, tv_nsec: 0 };
 
+/// The device is ours for as long as this lives. It is taken by opening it and let go by closing it,
+/// since before Linux 5.8 only root may do either in any other way.
 pub struct Scanout {
     pub card: Arc<Card>,
-    pub mode: Mode,
+    mode: Mode,
     connector: connector::Handle,
     before: Arc<Before>,
     /// Whether the screen is in our mode, and shows one of our framebuffers.
@@ -25,7 +28,7 @@ pub struct Scanout {
     is_flipping: bool,
     /// When the last flip took place.
     flipped_at: Option<Duration>,
-    pub missed_flips: u32,
+    missed_flips: u32,
     _chore: Chore,
 }
 
@@ -42,23 +45,16 @@ impl Before {
         let Self { card, crtc, connectors } = self;
         card.set_crtc(crtc.handle(), crtc.framebuffer(), crtc.position(), connectors, crtc.mode())
             .ok();
-        card.release_master_lock().ok();
     }
 }
 
 impl Scanout {
-    pub fn new(Socket { card, info, described, .. }: Socket, mode: Mode) -> Result<Self> {
-        // Without privileges this can fail although we are the master. Setting the mode then tells.
-        if card
-            .acquire_master_lock()
-            .is_err_and(|error| error.kind() == io::ErrorKind::ResourceBusy)
-        {
-            return Err(busy());
-        }
+    /// Whether another program has the device shows only at [`Self::admit`].
+    pub fn new(socket: &Socket, mode: Mode) -> Result<Self> {
+        let card = Arc::new(Card::open(&socket.path).map_err(failure)?);
+        let info = card.get_connector(socket.handle, false).map_err(failure)?;
         let resources = card.resource_handles().map_err(failure)?;
-        let crtc_of = |connector: &connector::Info| {
-            card.get_encoder(connector.current_encoder()?).ok()?.crtc()
-        };
+        let crtc_of = |connector: &connector::Info| card.crtc_of(connector);
         let encoders = info.encoders().iter().filter_map(|&encoder| card.get_encoder(encoder).ok());
         let possible =
             encoders.flat_map(|encoder| resources.filter_crtcs(encoder.possible_crtcs()));
@@ -67,7 +63,8 @@ impl Scanout {
         // Its own if it has one, and else one that drives no other screen.
         let crtc =
             crtcs.min_by_key(|crtc| Some(crtc.handle()) != crtc_of(&info) && crtc.mode().is_some());
-        let crtc = crtc.ok_or(Error::Driver(format!("no CRTC can drive {}", described.name)))?;
+        let crtc =
+            crtc.ok_or(Error::Driver(format!("no CRTC can drive {}", socket.described.name)))?;
         let is_driven = |&handle: &_| {
             card.get_connector(handle, false).is_ok_and(|it| crtc_of(&it) == Some(crtc.handle()))
         };
@@ -86,6 +83,34 @@ impl Scanout {
             missed_flips: 0,
             _chore: Chore::new(move || at_exit.restore()),
         })
+    }
+
+    /// Lets `other`, a second file of the device, use the GPU. Returns false if another program is
+    /// the device's master, which alone may do that.
+    #[allow(deprecated, reason = "old kernels give an unauthenticated file no buffers")]
+    pub fn admit(&self, other: &Card) -> bool {
+        let admitted =
+            other.generate_auth_token().and_then(|it| self.card.authenticate_auth_token(it));
+        !admitted.is_err_and(|error| error.kind() == io::ErrorKind::PermissionDenied)
+    }
+
+    /// The formats that the screen's main plane takes. None if the kernel does not tell.
+    pub fn formats(&self) -> Option<Vec<u32>> {
+        let (card, crtc) = (&self.card, self.before.crtc.handle());
+        card.set_client_capability(ClientCapability::UniversalPlanes, true).ok()?;
+        let resources = card.resource_handles().ok()?;
+        let planes =
+            card.plane_handles().ok()?.into_iter().filter_map(|it| card.get_plane(it).ok());
+        let mut planes =
+            planes.filter(|it| resources.filter_crtcs(it.possible_crtcs()).contains(&crtc));
+        let main =
+            planes.find(|it| card.property(it.handle(), "type").as_deref() == Some("Primary"));
+        Some(main?.formats().to_vec())
+    }
+
+    /// How many refreshes have repeated a frame since the last call.
+    pub fn take_missed_flips(&mut self) -> u32 {
+        std::mem::take(&mut self.missed_flips)
     }
 
     /// Shows `framebuffer` from the next refresh on. The flip before must have been waited for.
@@ -108,7 +133,7 @@ impl Scanout {
         while self.is_flipping {
             match poll(&mut [PollFd::new(&*self.card, PollFlags::IN)], Some(&FLIP_LIMIT)) {
                 Ok(0) => return Err(Error::Driver("the screen has stopped taking frames".into())),
-                Err(rustix::io::Errno::INTR) => continue,
+                Err(Errno::INTR) => continue,
                 polled => polled.map_err(|error| failure(error.into()))?,
             };
             for event in self.card.receive_events().map_err(failure)? {
@@ -126,34 +151,25 @@ impl Scanout {
         }
         Ok(())
     }
-
-    /// Shows what the screen showed before, and lets another program have the device.
-    pub fn give_back(&mut self) {
-        self.wait().ok();
-        self.before.restore();
-        (self.is_ours, self.is_flipping, self.flipped_at) = (false, false, None);
-    }
-
-    /// Fails while another program still has the device.
-    pub fn take_again(&self) -> io::Result<()> {
-        self.card.acquire_master_lock()
-    }
 }
 
 impl Drop for Scanout {
     fn drop(&mut self) {
-        self.give_back();
+        self.wait().ok();
+        self.before.restore();
     }
 }
 
-fn busy() -> Error {
+pub fn busy() -> Error {
     let cure = "stop it, switch to a text console (Ctrl-Alt-F3), or run this inside the desktop";
     Error::Driver(format!("the screen is busy: a desktop or another program has it; {cure}"))
 }
 
 pub fn failure(cause: io::Error) -> Error {
-    match cause.kind() {
-        io::ErrorKind::PermissionDenied => busy(),
+    match Errno::from_io_error(&cause) {
+        Some(Errno::ACCESS | Errno::PERM) => busy(),
+        // The second is what a controller says that lacks the bandwidth.
+        Some(Errno::NOMEM | Errno::NOSPC) => Error::OutOfMemory,
         _ => Error::Driver(format!("the screen refused a frame: {cause}")),
     }
 }

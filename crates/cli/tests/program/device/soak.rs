@@ -89,3 +89,13 @@ fn an_interrupted_soak_still_gives_its_report() {
         saved().contains("\"unfinished\": true") && saved().contains("interrupted before its time")
     );
 }
+
+#[test]
+fn a_driver_that_leaks_memory_or_files_fails_it() {
+    for (what, said) in [("memory", "its memory grew"), ("files", "its open files grew")] {
+        let arguments = "soak --size 192x128 --seconds 1500 --json";
+        let ran = finish(&mut Sandbox::new().on_faulty_driver(&[("LEAK", what)], arguments));
+        let soak = &ran.expect(1, &[said]).json()["soak"];
+        assert!(soak["wrong"].is_null() && soak["sensors"].to_string().contains("mebibytes"));
+    }
+}

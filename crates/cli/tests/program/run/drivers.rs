@@ -122,3 +122,14 @@ fn on_hardware_a_long_draw_is_split_and_gives_the_same_picture() {
     });
     assert!(whole == split);
 }
+
+#[test]
+fn a_vendors_gpu_that_is_in_no_list_of_devices_comes_before_software() {
+    let sandbox = Sandbox::new();
+    let device = |faults: &[_], arguments| finish(&mut sandbox.on_faulty_driver(faults, arguments));
+    device(&[("VENDOR_EGL", "1")], "device --only cull").expect(0, &["Mali-400 MP"]);
+    device(&[("VENDOR_EGL", "1")], "device --list").expect(0, &["0: ", "1: Mali-400 MP"]);
+    // Mesa's own default display is the software renderer over again.
+    let listed = device(&[("EGL_PLATFORM", "surfaceless")], "device --list").expect(0, &["0: "]);
+    assert!(!listed.stdout.contains("1: "), "{}", listed.stdout);
+}

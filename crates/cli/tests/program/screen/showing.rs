@@ -1,6 +1,6 @@
-//! The options and keys that change how a scene is shown: the render scale, the tour and the wipe.
+//! The options and keys that change how a scene is shown: the render scale, rotation and the wipe.
 
-use retro_gles::{Picture, compare};
+use retro_gles::{Picture, Request, compare};
 
 use crate::support::desktop::Desktop;
 use crate::support::{Sandbox, draw, gpu, scene, wait_for};
@@ -19,22 +19,30 @@ fn a_render_scale_draws_fewer_pixels_and_stretches_them() {
 }
 
 #[test]
-fn a_tour_of_a_folder_skips_what_fails() {
+fn a_turned_picture_is_the_upright_one_and_the_pointer_turns_with_it() {
+    use image::imageops::{rotate90, rotate180, rotate270};
     let sandbox = Sandbox::new();
-    std::fs::create_dir(sandbox.path("wall")).unwrap();
-    for (name, colour) in [("a", "slip"), ("b", "1, 0, 0, 1"), ("c", "slip"), ("d", "0, 0, 1, 1")] {
-        sandbox.write(
-            &format!("wall/{name}.frag"),
-            format!("void main() {{ gl_FragColor = vec4({colour}); }}"),
-        );
+    // The mesh needs a depth buffer.
+    let mesh = draw(&gpu(), &Request { seed: Some(1), ..scene("perlin_mesh", "mesh", 120, 80) });
+    for (degrees, turned) in
+        [(90, rotate90(&mesh)), (180, rotate180(&mesh)), (270, rotate270(&mesh))]
+    {
+        let arguments =
+            format!("run perlin_mesh --size 120x80 --seed 1 --frames 1 --rotate {degrees}");
+        Desktop::bare(&mut sandbox.command(&arguments), 1.0).wait_to_show(&turned);
     }
-    // A key moves it on, so that no stop has to be caught. The port's tests hold a tour to its clock.
-    let desktop = Desktop::bare(&mut sandbox.command("run wall --size 99x99 --tour 9999"), 1.0);
-    for colour in [[255, 0, 0], [0, 0, 255], [255, 0, 0]] {
-        wait_for("the next shader", || desktop.screenshot((99, 99))[(50, 50)].0 == colour);
-        desktop.press("Right");
-    }
-    desktop.quit().expect(0, &["skipping wall/a.frag", "skipping wall/c.frag"]);
+
+    sandbox.write(
+        "dot.frag",
+        "void mainImage(out vec4 c, vec2 p) { c = vec4(length(p - iMouse.xy) < 4., 0, 1, 1); }",
+    );
+    let desktop =
+        Desktop::bare(&mut sandbox.command("run dot.frag --size 120x80 --rotate 90"), 1.0);
+    desktop.act("mousemove 20 100 click 1");
+    wait_for("a dot under the pointer", || {
+        desktop.screenshot((80, 120))[(20, 100)].0 == [255, 0, 255]
+    });
+    sandbox.run("run sdf --rotate 45").expect(2, &["0, 90, 180, 270"]);
 }
 
 #[test]

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use retro_gles::{Picture, picture};
 use serde_json::{Value, json};
 
-use super::{ROOT, Sandbox, wait_for};
+use super::{ROOT, Sandbox, before_deadline, finish, wait_for};
 
 pub const SCREEN: (u32, u32) = (640, 480);
 
@@ -24,6 +24,12 @@ pub struct Board {
 impl Board {
     /// With 256 MiB of memory. In its shell, `$program` is retro-gles.
     pub fn boot() -> Self {
+        Self::with_screen(&format!("virtio-gpu-pci,xres={},yres={}", SCREEN.0, SCREEN.1), "")
+    }
+
+    /// With this of qemu's devices, and these options for the kernel. `$kernel` runs a command on
+    /// another board's kernel: `board_kernel.c` lists them.
+    pub fn with_screen(device: &str, options: &str) -> Self {
         let (files, home) = (Sandbox::new(), format!("{ROOT}/target/board"));
         let socket = |name| format!("unix:{},server=on,wait=off", files.path(name).display());
         let mut qemu = Command::new("qemu-system-x86_64");
@@ -33,8 +39,11 @@ impl Board {
         );
         qemu.args(["-serial", &socket("remote"), "-qmp", &socket("monitor")]);
         qemu.args(["-kernel", &format!("{home}/vmlinuz"), "-initrd", &format!("{home}/initrd")]);
-        qemu.args(["-append", "console=ttyS0 loglevel=0 panic=-1 vt.global_cursor_default=0"]);
-        qemu.args(["-device", &format!("virtio-gpu-pci,xres={},yres={}", SCREEN.0, SCREEN.1)]);
+        qemu.args([
+            "-append",
+            &format!("console=ttyS0 loglevel=0 panic=-1 vt.global_cursor_default=0 {options}"),
+        ]);
+        qemu.args(["-device", device]);
         qemu.args(["-device", "virtio-keyboard-pci", "-device", "virtio-tablet-pci"]);
         qemu.args([
             "-virtfs",
@@ -44,14 +53,25 @@ impl Board {
             qemu.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().expect("qemu is installed");
         let mut output = BufReader::new(qemu.stdout.take().unwrap());
         assert!(
-            (&mut output).lines().any(|line| line.unwrap().contains("ready")),
+            before_deadline(|| (&mut output).lines().any(|line| line.unwrap().contains("ready"))),
             "it did not boot"
         );
         let [monitor, remote] =
             ["monitor", "remote"].map(|name| UnixStream::connect(files.path(name)).unwrap());
         let mut board = Self { qemu, output, monitor: BufReader::new(monitor), remote, files };
         board.ask("qmp_capabilities", json!({}));
-        board.run(&format!("cd /run; program='{}'", env!("CARGO_BIN_EXE_retro-gles")));
+        let (program, kernel) = (env!("CARGO_BIN_EXE_retro-gles"), board.files.path("kernel"));
+        let source = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/program/support/board_kernel.c");
+        finish(
+            Command::new("cc")
+                .args(["-Wall", "-Werror", "-I/usr/include/libdrm", source, "-o"])
+                .arg(&kernel),
+        )
+        .expect(0, &[]);
+        board.run(&format!(
+            "cd /run; cp '{}' kernel; kernel=./kernel program='{program}'",
+            kernel.display()
+        ));
         board
     }
 
@@ -59,7 +79,10 @@ impl Board {
     pub fn run(&mut self, line: &str) -> String {
         writeln!(self.qemu.stdin.as_mut().unwrap(), "{line}").unwrap();
         let lines = (&mut self.output).lines().map(Result::unwrap);
-        lines.take_while(|line| line != "@done").collect::<Vec<_>>().join("\n").trim().into()
+        before_deadline(|| Vec::from_iter(lines.take_while(|line| line != "@done")))
+            .join("\n")
+            .trim()
+            .into()
     }
 
     /// Starts a command with `terminal` as its standard input. It prints to `/run/log`.
@@ -135,8 +158,10 @@ impl Board {
         let mut replies = (&mut self.monitor)
             .lines()
             .map(|line| serde_json::from_str::<Value>(&line.unwrap()).unwrap());
-        let reply =
-            replies.find(|reply| reply.get("return").or(reply.get("error")).is_some()).unwrap();
+        let reply = before_deadline(|| {
+            replies.find(|reply| reply.get("return").or(reply.get("error")).is_some())
+        })
+        .unwrap();
         assert!(reply.get("error").is_none(), "{reply}");
     }
 }

@@ -13,6 +13,8 @@
 //   LOSE_CONTEXT=N      the first context is lost at its Nth draw
 //   SKIP, CRASH, HANG   what a draw does if its fragment shader holds the variable's text
 //   HANG_AT=N           the Nth draw never returns
+//   LEAK=memory|files   each program that is made takes a mebibyte or a file for good
+//   VENDOR_EGL          the default display is a GPU, which the list of devices lacks
 //   SLOW=N              each draw on the screen takes N milliseconds more
 //   NO_CURRENT=N        the Nth eglMakeCurrent of a context fails
 //   TWO_DEVICES         not a fault: the first EGL device is listed twice
@@ -101,7 +103,14 @@ static void my_glGetIntegerv(GLenum name, GLint *value) {
     if (name == GL_MAX_TEXTURE_SIZE && number("MAX_TEXTURE")) *value = number("MAX_TEXTURE");
 }
 
+static EGLDisplay vendors_display;
+static EGLDisplay my_eglGetDisplay(EGLNativeDisplayType native) {
+    if (!getenv("VENDOR_EGL")) return REAL(eglGetDisplay)(native);
+    return vendors_display = REAL(eglGetPlatformDisplay)(EGL_PLATFORM_SURFACELESS_MESA, NULL, NULL);
+}
+
 static const GLubyte *my_glGetString(GLenum name) {
+    if (name == GL_RENDERER && vendors_display && REAL(eglGetCurrentDisplay)() == vendors_display) return (GLubyte *)"Mali-400 MP";
     return name == GL_RENDERER && getenv("RENDERER") ? (GLubyte *)getenv("RENDERER") : REAL(glGetString)(name);
 }
 
@@ -189,7 +198,14 @@ static void my_glFlush(void) { flushes++; REAL(glFlush)(); }
 static void my_glGenTextures(GLsizei count, GLuint *names) { objects++; REAL(glGenTextures)(count, names); }
 static void my_glGenBuffers(GLsizei count, GLuint *names) { objects++; REAL(glGenBuffers)(count, names); }
 static void my_glGenFramebuffers(GLsizei count, GLuint *names) { objects++; REAL(glGenFramebuffers)(count, names); }
-static GLuint my_glCreateProgram(void) { objects++; return REAL(glCreateProgram)(); }
+static GLuint my_glCreateProgram(void) {
+    static void *volatile lost;
+    objects++;
+    if (getenv("LEAK") && !strcmp(getenv("LEAK"), "memory")) lost = memset(malloc(1 << 20), 1, 1 << 20);
+    if (getenv("LEAK") && !strcmp(getenv("LEAK"), "files")) lost = fopen("/dev/null", "r");
+    (void)lost;
+    return REAL(glCreateProgram)();
+}
 static GLint my_glGetUniformLocation(GLuint program, const GLchar *name) {
     lookups++;
     return REAL(glGetUniformLocation)(program, name);
@@ -205,7 +221,7 @@ __eglMustCastToProperFunctionPointerType eglGetProcAddress(const char *name) {
     if (getenv("EGL_1_4") && (!strncmp(name, "gl", 2) || strstr(name, "EXT") || strstr(name, "GetPlatform"))) return NULL;
     if (broken(name)) return broken(name);
 #define MINE(function) if (!strcmp(name, #function)) return (void *)my_##function;
-    MINE(eglInitialize) MINE(eglQueryString) MINE(eglMakeCurrent) MINE(eglChooseConfig) MINE(eglCreateContext)
+    MINE(eglGetDisplay) MINE(eglInitialize) MINE(eglQueryString) MINE(eglMakeCurrent) MINE(eglChooseConfig) MINE(eglCreateContext)
     MINE(eglQueryDevicesEXT) MINE(glGetError) MINE(glGetIntegerv) MINE(glGetString) MINE(glGetShaderPrecisionFormat)
     MINE(glShaderSource) MINE(glAttachShader) MINE(glUseProgram) MINE(glDrawElements) MINE(glFlush)
     MINE(glGenTextures) MINE(glGenBuffers) MINE(glGenFramebuffers) MINE(glCreateProgram) MINE(glGetUniformLocation)
