@@ -131,7 +131,9 @@ impl Problem {
             Invalid => "correct the source; nothing after this place was checked",
             UnsupportedInput => "give the channel a picture with --set",
             Unfed => "give it a value with --set",
-            MissingMedia => "put the file in a folder, and name that with --media",
+            MissingMedia => {
+                "--media names a folder of an export's pictures, and --set gives any one"
+            }
             Silent => "the picture does not depend on it",
             PassedOver => "the tabs that are read are image, common, and buffer-a to buffer-d",
             GlobalInitialiser => "assign the value at the start of main",

@@ -1,5 +1,5 @@
 // The functions that twigl's geekest mode gives a shader, by its names and with its results.
-// The noises are the simplex noise of Ian McEwan and Stefan Gustavson (Ashima Arts).
+// The noises are the simplex noise of Ian McEwan and Stefan Gustavson (Ashima Arts): see NOTICES.
 
 mat2 rotate2D(float angle) {
     float c = cos(angle), s = sin(angle);
@@ -23,11 +23,12 @@ float fsnoise(vec2 at) { return fract(sin(dot(at, vec2(12.9898, 78.233))) * 4375
 
 float fsnoiseDigits(vec2 at) { return fract(sin(dot(at, vec2(0.129898, 0.78233))) * 437.585453); }
 
-// A polynomial shuffles the numbers below 289, and a line stands for 1 / sqrt(x) near 0.7.
+// Shaders may call these three, so they keep twigl's names. `permute` shuffles the whole numbers below
+// 289 by a quadratic. `taylorInvSqrt` is a straight line that comes close to 1 / sqrt near 0.7.
 #define FOR_TYPE(T) \
-    T mod289(T x) { return x - floor(x * (1.0 / 289.0)) * 289.0; } \
-    T permute(T x) { return mod289((x * 34.0 + 1.0) * x); } \
-    T taylorInvSqrt(T x) { return 1.79284291400159 - 0.85373472095314 * x; }
+    T mod289(T value) { T laps = floor(value * (1.0 / 289.0)); return value - 289.0 * laps; } \
+    T permute(T index) { T factor = 1.0 + 34.0 * index; return mod289(factor * index); } \
+    T taylorInvSqrt(T square) { const float slope = -0.85373472095314; return slope * square + 1.79284291400159; }
 FOR_TYPE(float) FOR_TYPE(vec2) FOR_TYPE(vec3) FOR_TYPE(vec4)
 
 // What one corner of a simplex adds: its gradient's slope, fading to nothing at `reach`.

@@ -106,10 +106,10 @@ impl ShaderFile {
                 match (binding.refusal(), &binding.missing, &binding.input) {
                     (Some(why), ..) => say(Problem::UnsupportedInput, place, why),
                     _ if !binding.uniform.is_read => {}
-                    (_, Some(file), Input::Pattern(pattern)) => say(
+                    (_, Some(why), Input::Pattern(pattern)) => say(
                         Problem::MissingMedia,
                         place,
-                        format!("{file} is missing, so `{name}` shows `{pattern}`"),
+                        format!("{why}, so `{name}` shows `{pattern}`"),
                     ),
                     (.., Input::Nothing) => {
                         say(Problem::Unfed, place, format!("nothing sets `{name}`, so it is black"))

@@ -18,7 +18,7 @@ pub struct Binding {
     pub flips: bool,
     /// Whether it shows a picture in sRGB, which the shader must read as linear light.
     pub is_srgb: bool,
-    /// The file that `input` stands in for.
+    /// Why `input` is only a stand-in, if it is.
     pub missing: Option<String>,
 }
 

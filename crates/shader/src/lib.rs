@@ -25,6 +25,7 @@ mod folder;
 pub mod forecast;
 mod graph;
 mod keyboard;
+mod materials;
 mod parameters;
 mod pass;
 mod patterns;

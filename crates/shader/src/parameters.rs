@@ -14,10 +14,10 @@ use crate::dialects::{Attribute, Role, Stages, Uniform};
 const AUTO: &str = "auto";
 /// What a sampler may show, besides a picture. Each kind of sampler takes a part of the list.
 const CONTENTS: &[&str] = &[
-    AUTO, "noise", "card", "black", "white", "clear", "previous", "keyboard", BUFFERS[0],
-    BUFFERS[1], BUFFERS[2], BUFFERS[3],
+    AUTO, "noise", "card", "stone", "wood", "sky", "silence", "black", "white", "clear",
+    "previous", "keyboard", BUFFERS[0], BUFFERS[1], BUFFERS[2], BUFFERS[3],
 ];
-const STILL_CONTENTS: usize = 6;
+const STILL_CONTENTS: usize = 10;
 
 /// What an attribute of no known name holds at the rectangle's corners.
 #[derive(Clone, Copy, PartialEq, EnumString, VariantNames)]

@@ -3,6 +3,8 @@
 use retro_gles::{Grid, Size, Texels};
 use strum::EnumString;
 
+use crate::materials;
+
 const SIZE: Size = Size::new(256, 256);
 
 #[derive(Clone, Copy, Debug, PartialEq, EnumString, strum::Display)]
@@ -10,6 +12,10 @@ const SIZE: Size = Size::new(256, 256);
 pub enum Pattern {
     Noise,
     Card,
+    Stone,
+    Wood,
+    Sky,
+    Silence,
     Black,
     White,
     Clear,
@@ -17,7 +23,11 @@ pub enum Pattern {
 
 impl Pattern {
     pub fn size(self) -> Size {
-        if matches!(self, Self::Noise | Self::Card) { SIZE } else { Size::new(1, 1) }
+        match self {
+            Self::Noise | Self::Card | Self::Stone | Self::Wood | Self::Sky => SIZE,
+            Self::Silence => Size::new(512, 2),
+            Self::Black | Self::White | Self::Clear => Size::new(1, 1),
+        }
     }
 
     /// Bottom row first, as a picture's are.
@@ -26,6 +36,11 @@ impl Pattern {
         match self {
             Self::Noise => upside_down(&noise()),
             Self::Card => card(),
+            Self::Stone => materials::stone(SIZE),
+            Self::Wood => materials::wood(SIZE),
+            Self::Sky => materials::sky(SIZE),
+            // Shadertoy has the spectrum in the first row, and the wave, about a half, in the second.
+            Self::Silence => Grid::from_fn(self.size(), |_, row| [128 * row as u8, 0, 0, 255]),
             Self::Black => flat([0, 0, 0, 255]),
             Self::White => flat([255; 4]),
             Self::Clear => flat([0; 4]),

@@ -15,6 +15,8 @@ use crate::patterns::Pattern;
 const MOST_BYTES: usize = 64 << 20;
 /// How the names of Shadertoy's noise textures begin.
 const NOISES: [&str; 6] = ["0a405623", "0c7bf5fe", "3083c722", "cb49c003", "cbcbb5a6", "f735bee5"];
+/// The same, of its two pictures of wood.
+const WOODS: [&str; 2] = ["1f7dca9c", "fb918796"];
 /// The outputs of buffers A to D, as the API numbers them and as the editor names them.
 const BUFFER_IDS: [(u32, &str); 4] =
     [(257, "4dXGR8"), (258, "XsXGR8"), (259, "4sXGR8"), (260, "XdfGR8")];
@@ -199,15 +201,24 @@ impl Reader<'_> {
             "texture" | "cubemap" => {
                 let faces = if given.ctype == "cubemap" { 6 } else { 1 };
                 self.pictures(name, faces)?.unwrap_or_else(|| {
-                    missing = Some(name.escape_debug().to_string());
-                    let is_noise = NOISES.iter().any(|start| name.starts_with(start));
-                    Input::Pattern(if is_noise { Pattern::Noise } else { Pattern::Card })
+                    missing = Some(format!("{} is missing", name.escape_debug()));
+                    let is_among = |starts: &[&str]| starts.iter().any(|it| name.starts_with(it));
+                    Input::Pattern(match faces {
+                        _ if is_among(&NOISES) => Pattern::Noise,
+                        _ if is_among(&WOODS) => Pattern::Wood,
+                        1 => Pattern::Stone,
+                        _ => Pattern::Sky,
+                    })
                 })
             }
-            "music" | "musicstream" => Input::Unsupported("sound"),
-            "mic" => Input::Unsupported("a microphone's sound"),
-            "video" => Input::Unsupported("a video"),
-            "webcam" => Input::Unsupported("a camera"),
+            "music" | "musicstream" | "mic" => {
+                missing = Some("no sound is played or heard".into());
+                Input::Pattern(Pattern::Silence)
+            }
+            "video" | "webcam" => {
+                missing = Some("no video is played".into());
+                Input::Pattern(Pattern::Sky)
+            }
             "volume" => Input::Unsupported("a 3D texture"),
             _ => Input::Unsupported("an unknown kind of input"),
         };
@@ -216,7 +227,9 @@ impl Reader<'_> {
             word("wrap").and_then(|it| it.parse().ok()),
         );
         let is_srgb = flag("srgb") == Some(true);
-        Ok(Channel { input, filter, wrap, flips: flag("vflip"), is_srgb, missing })
+        // Shadertoy does not flip sound, whatever its sampler says.
+        let flips = if input == Input::Pattern(Pattern::Silence) { None } else { flag("vflip") };
+        Ok(Channel { input, filter, wrap, flips, is_srgb, missing })
     }
 
     /// A cube's other faces are `NAME_1.png` to `NAME_5.png`. `None` if any is not there.

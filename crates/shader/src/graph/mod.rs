@@ -87,7 +87,7 @@ pub struct Channel {
     pub flips: Option<bool>,
     /// Whether a picture's colours are turned from sRGB into linear light as they are read.
     pub is_srgb: bool,
-    /// The file that `input` stands in for.
+    /// Why `input` is only a stand-in, if it is.
     pub missing: Option<String>,
 }
 

@@ -116,7 +116,7 @@ fn a_buffer_is_filtered_and_fetched_exactly_whatever_the_gpu_filters() {
 }
 
 #[test]
-fn media_come_from_a_folder_or_get_a_stand_in_and_sound_is_refused_by_name() {
+fn media_come_from_a_folder_or_get_a_stand_in_as_sound_and_video_do() {
     let sandbox = Sandbox::new();
     let with = |kind, flips: bool| {
         let mut input = input(1, kind, 5);
@@ -127,7 +127,7 @@ fn media_come_from_a_folder_or_get_a_stand_in_and_sound_is_refused_by_name() {
     };
     with("texture", true);
     run_without(&[], &sandbox, "a.json")
-        .expect(0, &["0123.png is missing, so `iChannel1` shows `card`", "a.json[sound]"]);
+        .expect(0, &["0123.png is missing, so `iChannel1` shows `stone`", "a.json[sound]"]);
     sandbox.run("check a.json").expect(1, &["[missing-media]", "[silent]"]);
     std::fs::create_dir(sandbox.path("media")).unwrap();
     sandbox.write("media/0123.png", picture::encode_png(&quarters(2, 2)));
@@ -136,11 +136,20 @@ fn media_come_from_a_folder_or_get_a_stand_in_and_sound_is_refused_by_name() {
     sandbox.run("run a.json --media media --out media/0123.png").expect(2, &["0123.png"]);
     with("texture", false);
     assert_eq!(corner_without(&[], &sandbox, "a.json --media media"), BLUE);
-    for (kind, name) in [("music", "sound"), ("video", "a video"), ("webcam", "a camera")] {
+    for kind in ["video", "webcam"] {
         with(kind, true);
         run_without(&[], &sandbox, "a.json")
-            .expect(2, &[&format!("`iChannel1` reads {name}, which is not supported")]);
+            .expect(0, &["no video is played, so `iChannel1` shows `sky`"]);
     }
+    for flips in [true, false] {
+        with("music", flips);
+        run_without(&[], &sandbox, "a.json").expect(0, &["`iChannel1` shows `silence`"]);
+        let (wave, spectrum) = (sandbox.picture("a.png")[(0, 0)], sandbox.picture("a.png")[(0, 3)]);
+        assert_eq!([wave[0], spectrum[0]], [128, 0]);
+    }
+    with("volume", true);
+    run_without(&[], &sandbox, "a.json")
+        .expect(2, &["`iChannel1` reads a 3D texture, which is not supported"]);
     sandbox.run("check a.json").expect(1, &["[unsupported-input]"]);
     assert_eq!(corner_without(&[], &sandbox, "a.json --set iChannel1=white"), WHITE);
 }
