@@ -29,6 +29,11 @@ impl Clock {
         self.last = None;
     }
 
+    /// Whether no time has passed since the last steps, as far as the host's clock can tell.
+    pub fn stands_at(&self, now: f64) -> bool {
+        self.last == Some(now)
+    }
+
     /// The tick for each of `steps` that are taken together at `now`.
     pub fn tick(&mut self, now: f64, steps: u32, speed: f64, date: Option<Date>) -> Tick {
         let Some(last) = self.last.replace(now) else { return self.fixed_tick(date) };

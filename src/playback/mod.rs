@@ -253,7 +253,9 @@ impl Playback {
         if is_first {
             self.clock = Clock::default();
         }
-        if self.is_running() && steps > 0 {
+        // A scene that follows the clock has nothing new to show until that has moved.
+        let is_idle = self.player.is_live() && self.clock.stands_at(now);
+        if self.is_running() && steps > 0 && !is_idle {
             let tick = self.clock.tick(now, steps, self.speed(), (self.host.date)());
             let is_counted = self.options.stop_at > Some(self.player.frames_done());
             let tick = (self.player.follows_clock() && !is_counted).then_some(tick);

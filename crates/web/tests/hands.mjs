@@ -19,14 +19,14 @@ export async function paste(page, text) {
   await page.keyboard.press("Control+V");
 }
 
-/** Opens a menu, and goes to the option with this value by the arrow keys. */
-export async function choose(page, selector, value) {
+/** Opens a menu, and goes to the option with this value by the arrow keys. The page may refuse it. */
+export async function choose(page, selector, value, { isRefused = false } = {}) {
   const menu = page.locator(selector);
   const steps = await menu.evaluate((it, value) => [...it.options].findIndex((option) => option.value === value) - it.selectedIndex, value);
   await menu.click();
   for (let step = 0; step < Math.abs(steps); step++) await page.keyboard.press(steps > 0 ? "ArrowDown" : "ArrowUp");
   await page.keyboard.press("Enter");
-  assert.equal(await menu.inputValue(), value);
+  assert.equal(await menu.inputValue() !== value, isRefused);
 }
 
 /** Drags the mouse from one place to another. */

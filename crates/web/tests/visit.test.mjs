@@ -51,7 +51,7 @@ onBoth("Back undoes a change of scene, and closes the test", "demo=sdf&scene=box
 });
 
 onBoth("a reason is in view however far the panel is scrolled", "demo=landscape&scene=fbm-octaves&size=64x48", async (page) => {
-  await choose(page, "[name=emulate]", "mali400");
+  await choose(page, "[name=emulate]", "mali400", { isRefused: true });
   await scrollPanel(page);
   await isInView(page.locator("#message"));
   await page.context().setOffline(true);
