@@ -41,7 +41,9 @@ fn assert_same(gpu: &Gpu, declarations: &str, statements: &str, options: Options
         assert_eq!(left, None, "{}", lowered.fragment.text);
     }
     let mut native = lowered.clone();
-    (native.vertex.text, native.fragment.text) = (VERTEX.into(), text.clone());
+    // A shader that may discard gets no trial, whose ES 1.00 witness would not link with these.
+    native.fragment.text = format!("{text}\nvoid never_called() {{ discard; }}");
+    native.vertex.text = VERTEX.into();
     let [expected, drawn] = [native, lowered].map(|it| draw(gpu, &it, Size::new(256, 1), &[], &[]));
     for (pixel, (expected, drawn)) in expected.values().iter().zip(drawn.values()).enumerate() {
         let [expected, drawn] = [*expected, *drawn].map(u32::from_le_bytes);
