@@ -49,9 +49,3 @@ vec4 linear_repeating(sampler2D image, vec2 place, vec2 size) {
     vec2 texel = fract(place) * size - 0.5, first = floor(texel);
     return mix_corners(image, fract(vec4(first + 0.5, first + 1.5) / size.xyxy), texel - first);
 }
-
-// Linear light, from a texture that holds sRGB.
-vec4 from_srgb(vec4 coded) {
-    vec3 curved = pow((coded.rgb + 0.055) / 1.055, vec3(2.4));
-    return vec4(mix(coded.rgb / 12.92, curved, step(0.04045, coded.rgb)), coded.a);
-}

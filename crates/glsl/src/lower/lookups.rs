@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::places::spill;
 use super::samplers::{self, Bindings};
 use super::walk::{self, Order};
-use crate::front::import_named;
+use crate::front::{import, import_named};
 use crate::options::Options;
 use crate::sampling::Sampler;
 use crate::source::{Fallible, Span};
@@ -57,7 +57,8 @@ pub fn run(
                 let mut site = Site { module, options, textures, name, sampler, is_cube, span };
                 *expr = Expr { span, ..site.lower(builtin, call.operands)? };
                 if builtin.is_lookup() && site.name.as_ref().is_some_and(|it| srgb.contains(it)) {
-                    *expr = site.helper("from_srgb", vec![expr.take()])?;
+                    let decode = import(module, "builtins/srgb.glsl", "from_srgb", &[])?;
+                    *expr = module.call(decode, vec![expr.take()], span);
                 }
             }
             Ok(())
