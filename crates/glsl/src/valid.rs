@@ -9,8 +9,8 @@ use super::limits;
 use super::problem::{Note, Problem};
 use super::source::{Fallible, Span};
 use super::tree::{
-    Action, Builtin, Expr, Extension, Module, Op, Operator, Origin, Stage, Statement, Storage,
-    Usage, Variable, visit_expressions, visit_statements,
+    Action, Builtin, ByFunction, Expr, Extension, Module, Op, Operator, Origin, Stage, Statement,
+    Storage, Usage, Variable, visit_expressions, visit_statements,
 };
 
 /// Fails unless the back end can write the module.
@@ -31,7 +31,7 @@ pub fn calls(module: &Module) -> Fallible<()> {
         let name = &module.signature(id).name;
         return span.refuse(format!("`{name}` calls itself, and GLSL has no recursion"));
     }
-    let mut sizes = vec![0; module.functions.len()];
+    let mut sizes = module.functions.each(0);
     for id in usage.reached() {
         let Variable { name, span, .. } = module.signature(id);
         let Some(body) = &module.functions[id].body else {
@@ -48,7 +48,7 @@ pub fn calls(module: &Module) -> Fallible<()> {
 }
 
 /// Its operations and operands, once each call is replaced by the function's body.
-fn inlined_size(block: &[Statement], functions: &[usize]) -> usize {
+fn inlined_size(block: &[Statement], functions: &ByFunction<usize>) -> usize {
     let mut size = 0usize;
     visit_expressions(block, &mut |expr| {
         size = size.saturating_add(if let Op::Call(id) = expr.op { functions[id] + 1 } else { 1 });
@@ -86,7 +86,7 @@ pub fn extensions(module: &Module) -> BTreeMap<Extension, Span> {
     };
     search(&module.globals);
     let is_reached = Usage::of(module).is_reached;
-    for (id, is_reached) in is_reached.into_iter().enumerate() {
+    for (id, &is_reached) in is_reached.entries() {
         if is_reached || module.signature(id).origin != Origin::Helper {
             search(module.body(id));
         }
@@ -101,7 +101,7 @@ pub fn newer_features(module: &Module) -> Vec<Note> {
         notes.push(Note { problem, span, message: format!("GLSL ES 1.00 has no {what}") })
     };
     let is_reached = Usage::of(module).is_reached;
-    let functions = (0..module.functions.len()).filter(|&id| {
+    let functions = module.functions.ids().filter(|&id| {
         module.functions[id].body.is_some()
             && (is_reached[id] || module.signature(id).origin != Origin::Helper)
     });

@@ -42,7 +42,7 @@ pub fn emit(module: Module, is_portable: bool) -> Shader {
 /// The helper functions that the rest of the text needs, each after those that it calls.
 fn called_helpers(module: &Module) -> Vec<FunctionId> {
     let is_helper = |id| module.signature(id).origin == Origin::Helper && id != module.main;
-    let (mut order, mut is_called) = (Usage::of(module).order, vec![false; module.functions.len()]);
+    let (mut order, mut is_called) = (Usage::of(module).order, module.functions.each(false));
     for &id in order.iter().rev() {
         if is_called[id] || !is_helper(id) {
             visit_expressions(module.body(id), &mut |expr| {
@@ -100,7 +100,7 @@ impl Emitter<'_> {
         }
         let (float, int) = (self.module.default_float, self.default_int());
         self.show(format_args!("precision {float} float;\nprecision {int} int;\n"));
-        for variable in &self.module.variables {
+        for variable in self.module.variables.iter() {
             if variable.origin == Origin::Language && variable.is_invariant {
                 self.show(format_args!("invariant {};\n", variable.name));
             }

@@ -55,7 +55,7 @@ pub fn declarations(module: &Module, profile: Profile) -> Vec<Declaration> {
         })
     };
     let mut found =
-        Vec::from_iter((0..module.variables.len()).filter(|&id| matters[id]).filter_map(describe));
+        Vec::from_iter(module.variables.ids().filter(|&id| matters[id]).filter_map(describe));
     // All harm ends in the colour, so it is the last to be suspected.
     found.sort_by_key(|it| it.name == "gl_FragColor");
     found
@@ -69,7 +69,9 @@ pub fn apply(module: &mut Module, profile: Profile, only: Option<VariableId>) ->
     if let Some(only) = only {
         formats[Precision::High as usize] = Format::Single;
         module.default_float = Precision::High;
-        for (_, variable) in module.variables.iter_mut().enumerate().filter(|(id, _)| *id != only) {
+        for (_, variable) in
+            module.variables.ids().zip(module.variables.iter_mut()).filter(|(id, _)| *id != only)
+        {
             variable.precision = variable.precision.and(Some(Precision::High));
         }
         precision::infer(module, Some(only));

@@ -7,8 +7,8 @@ use super::Format;
 use crate::front::{import, import_calling, type_macros};
 use crate::source::Fallible;
 use crate::tree::{
-    Action, Builtin, Expr, FunctionId, Module, Op, Operator, Precision, Statement, Storage, Type,
-    VariableId, constant, loops, precision, visit_expressions,
+    Action, Builtin, ByVariable, Expr, FunctionId, Module, Op, Operator, Precision, Statement,
+    Storage, Type, VariableId, constant, loops, precision, visit_expressions,
 };
 
 /// `formats` is indexed by precision. With `only`, no other variable or function rounds what it holds.
@@ -18,24 +18,24 @@ pub fn insert(
     keeps_direct_coordinates: bool,
     only: Option<VariableId>,
 ) -> Fallible<()> {
-    let functions = module.functions.len();
+    let mut functions = module.functions.ids();
     let rounds_on_read = match only {
         None => written_at_another_precision(module),
         // What it is given may come unrounded from the others.
-        Some(only) => (0..module.variables.len()).map(|id| id == only).collect(),
+        Some(only) => module.variables.ids().map(|id| id == only).collect(),
     };
     let mut globals = std::mem::take(&mut module.globals);
     let mut rounder =
         Rounder { module, formats, keeps_direct_coordinates, rounds_on_read, indices: Vec::new() };
     rounder.block(&mut globals, None)?;
-    (0..functions).try_for_each(|id| rounder.function(id))?;
+    functions.try_for_each(|id| rounder.function(id))?;
     module.globals = globals;
     Ok(())
 }
 
 /// Inputs, and both ends of an `out` or `inout` argument where their precisions differ.
-fn written_at_another_precision(module: &Module) -> Vec<bool> {
-    let mut marked: Vec<_> =
+fn written_at_another_precision(module: &Module) -> ByVariable<bool> {
+    let mut marked: ByVariable<_> =
         module.variables.iter().map(|variable| variable.storage.is_interface()).collect();
     for block in module.blocks() {
         visit_expressions(block, &mut |expr| {
@@ -57,7 +57,7 @@ struct Rounder<'a> {
     module: &'a mut Module,
     formats: [Format; 3],
     keeps_direct_coordinates: bool,
-    rounds_on_read: Vec<bool>,
+    rounds_on_read: ByVariable<bool>,
     /// Of the counted loops that enclose the current statement.
     indices: Vec<VariableId>,
 }
@@ -239,7 +239,7 @@ impl Rounder<'_> {
     ) -> Fallible<()> {
         let precision = expr.precision.unwrap_or(Precision::High);
         defines.push(("PRECISION", precision.to_string()));
-        let known = self.module.functions.len();
+        let known = self.module.functions.next_id();
         let helper = import(self.module, path, &format!("{name}_{precision}"), &defines)?;
         if helper >= known {
             precision::infer_function(self.module, helper, None);

@@ -43,7 +43,7 @@ pub fn count(module: &Module, width: usize, trips: &dyn Fn(Span) -> Option<f64>)
     });
     walker.run().ok()?;
     let mut results = vec![walker.discarded];
-    for (id, variable) in module.variables.iter().enumerate() {
+    for (id, variable) in module.variables.entries() {
         if variable.origin == Origin::Language || variable.storage == Storage::Varying {
             results.extend(walker.read(id));
         }

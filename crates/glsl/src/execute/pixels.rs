@@ -8,8 +8,8 @@ use crate::emulate::{self, Format};
 use crate::source::Span;
 use crate::tree::arithmetic::{Arithmetic, Primitive};
 use crate::tree::{
-    Builtin, Expr, FunctionId, Loop, Module, Op, Operator, Origin, Scalar, Storage, Type, Variable,
-    loops,
+    Builtin, ByFunction, Expr, FunctionId, Loop, Module, Op, Operator, Origin, Scalar, Storage,
+    Type, Variable, loops,
 };
 
 /// A loop that is not known to end is stopped here. A half float cannot count even half as far.
@@ -73,7 +73,7 @@ pub struct Outputs {
 impl Batch<'_> {
     /// Runs a module that has been lowered, and perhaps repaired and emulated.
     pub fn run(&self, module: &Module, observer: &mut dyn Observer) -> Result<Outputs, Stop> {
-        let roundings = (0..module.functions.len()).map(|id| emulate::rounds_to(module, id));
+        let roundings = module.functions.ids().map(|id| emulate::rounds_to(module, id));
         let machine =
             Pixels { batch: self, observer, roundings: roundings.collect(), statements: 0 };
         let mut walker =
@@ -81,7 +81,7 @@ impl Batch<'_> {
         walker.run()?;
         let is_output =
             |it: &Variable| it.storage == Storage::Varying || it.origin == Origin::Language;
-        let outputs = module.variables.iter().enumerate().filter(|(_, it)| is_output(it));
+        let outputs = module.variables.entries().filter(|(_, it)| is_output(it));
         let values =
             outputs.map(|(id, it)| (it.output_name.to_string(), walker.read(id))).collect();
         Ok(Outputs { values, discarded: walker.discarded })
@@ -92,7 +92,7 @@ struct Pixels<'a> {
     batch: &'a Batch<'a>,
     observer: &'a mut dyn Observer,
     /// By function: the format that it rounds to, which is quicker done here than by its GLSL.
-    roundings: Vec<Option<Format>>,
+    roundings: ByFunction<Option<Format>>,
     statements: usize,
 }
 

@@ -38,7 +38,7 @@ impl<'a, M: Machine> Walker<'a, M> {
             depth: 0,
         };
         let is_live = Usage::of(module).is_live;
-        for (id, variable) in module.variables.iter().enumerate().filter(|(id, _)| is_live[*id]) {
+        for (id, variable) in module.variables.entries().filter(|(id, _)| is_live[*id]) {
             if variable.storage.is_interface() {
                 let mut numbers = Vec::new();
                 for (name, ty) in variables::parts(module, &variable.name, variable.ty) {

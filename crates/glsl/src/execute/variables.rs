@@ -7,11 +7,11 @@
 use std::ops::Range;
 
 use super::{Machine, Walker};
-use crate::tree::{Element, Module, Type, VariableId};
+use crate::tree::{ByVariable, Element, Module, Type, VariableId};
 
 pub struct Variables<N> {
     /// By variable: its first slot, once it has been named.
-    starts: Vec<Option<usize>>,
+    starts: ByVariable<Option<usize>>,
     slots: Vec<Slot<N>>,
     guards: Vec<Guard<N>>,
     guards_opened: usize,
@@ -32,7 +32,7 @@ struct Guard<N> {
 
 impl<N: Clone> Variables<N> {
     pub fn new(module: &Module) -> Self {
-        let starts = vec![None; module.variables.len()];
+        let starts = module.variables.each(None);
         Self { starts, slots: Vec::new(), guards: Vec::new(), guards_opened: 0 }
     }
 

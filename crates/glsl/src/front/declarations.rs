@@ -129,7 +129,7 @@ impl Analyser<'_> {
             Origin::Language | Origin::Host | Origin::Helper => name.clone(),
         };
         let (name, origin) = (name.clone(), self.origin);
-        self.module.variables.push(Variable {
+        Ok(self.module.variables.push(Variable {
             name,
             output_name,
             ty,
@@ -139,8 +139,7 @@ impl Analyser<'_> {
             span,
             is_invariant,
             value: None,
-        });
-        Ok(self.module.variables.len() - 1)
+        }))
     }
 
     fn storage(&mut self, specifier: Specifier, span: Span) -> Fallible<Storage> {

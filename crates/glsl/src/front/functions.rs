@@ -34,8 +34,7 @@ impl Analyser<'_> {
                 return span
                     .refuse(format!("`{name}` has more than {} overloads", limits::MEMBERS));
             }
-            self.module.functions.push(function);
-            let id = self.module.functions.len() - 1;
+            let id = self.module.functions.push(function);
             return self.bind(name, Symbol::Function(id), span).map(|()| id);
         };
         let directions = |function: &Function| {
@@ -79,7 +78,7 @@ impl Analyser<'_> {
             .unwrap_or(Storage::In);
         let (name, span) = match declarator {
             Some(declarator) => (declarator.name.text.clone(), declarator.name.span),
-            None => (names::numbered("unnamed", self.module.variables.len()), written.span),
+            None => (names::numbered("unnamed", self.module.variables.next_id()), written.span),
         };
         self.add_variable(specifier, storage, &name, span).map(Some)
     }

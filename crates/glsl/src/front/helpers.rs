@@ -1,10 +1,8 @@
 //! Reads the functions in `glsl_es/` that passes add to a shader.
 
-use std::ops::Range;
-
 use super::{Analyser, Symbol};
 use crate::source::{Fallible, Span};
-use crate::tree::{FunctionId, Module, Origin, Type, names};
+use crate::tree::{FunctionId, Handle, Module, Origin, Type, names};
 
 type Defines<'a> = &'a [(&'a str, String)];
 
@@ -26,7 +24,8 @@ pub fn import_calling(
     defines: Defines,
     callees: &[FunctionId],
 ) -> Fallible<FunctionId> {
-    let id = load(module, path, name, defines, callees)?.end - 1;
+    let id =
+        load(module, path, name, defines, callees)?.pop().expect("a helper's file has a function");
     module.variables[module.functions[id].result].output_name = names::helper(name);
     Ok(id)
 }
@@ -38,7 +37,9 @@ pub fn import_named(
     name: &str,
     defines: Defines,
 ) -> Fallible<FunctionId> {
-    let found = load(module, path, "", defines, &[])?.find(|&id| module.signature(id).name == name);
+    let found = load(module, path, "", defines, &[])?
+        .into_iter()
+        .find(|&id| module.signature(id).name == name);
     found.ok_or_else(|| Span::default().fault(format!("{path} has no `{name}`")))
 }
 
@@ -49,12 +50,12 @@ fn load(
     name: &str,
     defines: Defines,
     callees: &[FunctionId],
-) -> Fallible<Range<FunctionId>> {
+) -> Fallible<Vec<FunctionId>> {
     let key = format!("{path} {name} {defines:?}");
     if let Some(known) = module.helpers.get(&key) {
         return Ok(known.clone());
     }
-    let first = module.functions.len();
+    let first = module.functions.next_id();
     let mut analyser = Analyser::bare(module, Origin::Helper);
     if let Some(position) = analyser.module.language_variable("gl_FragCoord") {
         analyser.scopes.add(&"gl_FragCoord".into(), Symbol::Variable(position));
@@ -63,8 +64,9 @@ fn load(
         analyser.scopes.add(&analyser.module.signature(callee).name, Symbol::Function(callee));
     }
     analyser.read_embedded(path, &|_| None, defines, Origin::Helper)?;
-    module.helpers.insert(key, first..module.functions.len());
-    Ok(first..module.functions.len())
+    let added = Vec::from_iter(module.functions.ids().skip(first.index()));
+    module.helpers.insert(key, added.clone());
+    Ok(added)
 }
 
 /// The macros that make a helper's text fit a type: `T`, and its `SIZE`.

@@ -15,8 +15,8 @@ use crate::tree::{
 
 pub fn run(module: &mut Module) -> Fallible<()> {
     // A function that returned an array now fills a last parameter.
-    let mut results = vec![None; module.functions.len()];
-    for (id, parameter) in results.iter_mut().enumerate() {
+    let mut results = module.functions.each(None);
+    for (id, parameter) in results.ids().zip(results.iter_mut()) {
         let result = module.functions[id].result;
         let (ty, span) = (module.variables[result].ty, module.variables[result].span);
         if module.holds_array(ty) {

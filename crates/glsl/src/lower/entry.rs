@@ -35,14 +35,10 @@ fn insert(module: &mut Module, statements: Vec<Statement>, place: impl Fn(&[Stat
 fn wrap(module: &mut Module) {
     let old = module.functions[module.main].result;
     let span = module.variables[old].span;
-    module.variables.push(Variable { origin: Origin::Helper, ..module.variables[old].clone() });
+    let result =
+        module.variables.push(Variable { origin: Origin::Helper, ..module.variables[old].clone() });
     module.variables[old].output_name = names::helper("main");
     let body = Some(vec![module.call(module.main, Vec::new(), span).into()]);
-    module.main = module.functions.len();
-    module.functions.push(Function {
-        result: module.variables.len() - 1,
-        parameters: Vec::new(),
-        body,
-    });
+    module.main = module.functions.push(Function { result, parameters: Vec::new(), body });
     module.globals.push(Action::Definition(module.main).at(span));
 }

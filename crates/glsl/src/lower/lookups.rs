@@ -10,8 +10,8 @@ use crate::options::Options;
 use crate::sampling::Sampler;
 use crate::source::{Fallible, Span};
 use crate::tree::{
-    Builtin, Element, Expr, Extension, FunctionId, Level, Lookup, Module, Op, Operator, Scalar,
-    Stage, Storage, Type, constant, visit_expressions,
+    Builtin, Element, Expr, Extension, Level, Lookup, Module, Op, Operator, Scalar, Stage, Storage,
+    Type, constant, visit_expressions,
 };
 
 /// A bias that takes any lookup to the largest level.
@@ -42,7 +42,7 @@ pub fn run(
     let bindings = samplers::specialise(module)?;
     let only_fetched = only_fetched(module, &bindings, samplers);
     let mut textures = Textures { only_fetched, ..Textures::default() };
-    let own_functions = module.functions.len();
+    let own_functions = module.functions.next_id();
     walk::blocks(module, |module, function, block| {
         if function.is_some_and(|id| id >= own_functions) {
             return Ok(());
@@ -83,7 +83,7 @@ fn only_fetched(
     samplers: &[(String, Sampler)],
 ) -> BTreeSet<String> {
     let (mut fetched, mut filtered) = (BTreeSet::new(), BTreeSet::new());
-    let functions = [None].into_iter().chain((0..).map(Some::<FunctionId>));
+    let functions = [None].into_iter().chain(module.functions.ids().map(Some));
     for (block, function) in module.blocks().zip(functions) {
         visit_expressions(block, &mut |expr| {
             if let Op::Builtin(builtin) = expr.op
@@ -253,7 +253,7 @@ impl Site<'_> {
 
 /// Named for its sampler where that makes a valid name, so that another host can tell what it is.
 fn add_uniform(module: &mut Module, prefix: &str, sampler: &str, ty: Type, span: Span) -> Expr {
-    let id = module.variables.len();
+    let id = module.variables.next_id();
     let uniform = module.add_helper_global(&module.stage.to_string(), ty, Storage::Uniform, span);
     let name = format!("{prefix}{sampler}");
     if !name.contains(['[', '.']) && !name.contains("__") {

@@ -17,7 +17,7 @@ pub fn distinct_names(module: &mut Module) {
     }
     // Structs are written above the helper functions, whose variables could hide them.
     let structs: HashSet<_> = module.structs.iter().map(|it| &it.output_name).collect();
-    for (id, variable) in module.variables.iter_mut().enumerate() {
+    for (id, variable) in module.variables.ids().zip(module.variables.iter_mut()) {
         if variable.origin == Origin::Helper && structs.contains(&variable.output_name) {
             variable.output_name = names::numbered("own", id);
         }

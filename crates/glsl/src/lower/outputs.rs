@@ -8,8 +8,7 @@ use crate::tree::{Action, Module, Op, Storage};
 pub fn choose_output(module: &mut Module, location: u8) -> Fallible<()> {
     let Some(colour) = module.language_variable("gl_FragColor") else { return Ok(()) };
     let data = module.language_variable("gl_FragData").map(Op::Variable);
-    let is_chosen =
-        |module: &Module, id: usize| module.variables[id].storage == Storage::Output(location);
+    let is_chosen = |module: &Module, id| module.variables[id].storage == Storage::Output(location);
     walk::expressions(module, Order::OperandsFirst, |module, expr| {
         let is_colour = match expr.op {
             Op::Variable(id) => is_chosen(module, id),
@@ -24,7 +23,7 @@ pub fn choose_output(module: &mut Module, location: u8) -> Fallible<()> {
     let mut globals = std::mem::take(&mut module.globals);
     globals.retain(|it| !matches!(it.action, Action::Declare(id, _) if is_chosen(module, id)));
     module.globals = globals;
-    for variable in &mut module.variables {
+    for variable in module.variables.iter_mut() {
         if let Storage::Output(_) = variable.storage {
             variable.storage = Storage::Global;
         }

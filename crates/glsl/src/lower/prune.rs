@@ -14,7 +14,7 @@ pub fn run(module: &mut Module) {
         _ => true,
     });
     module.globals = globals;
-    for (function, is_reached) in module.functions.iter_mut().zip(is_reached) {
+    for (function, is_reached) in module.functions.iter_mut().zip(is_reached.iter()) {
         function.body.take_if(|_| !is_reached);
     }
 }

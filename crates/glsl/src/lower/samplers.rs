@@ -43,7 +43,9 @@ pub fn specialise(module: &mut Module) -> Fallible<Bindings> {
     let takes_sampler = |it: &Function| {
         it.parameters.iter().any(|&id| module.variables[id].ty.element.is_sampler())
     };
-    let originals: HashMap<_, _> = (module.functions.iter().enumerate())
+    let originals: HashMap<_, _> = module
+        .functions
+        .entries()
         .filter(|(_, function)| takes_sampler(function) && function.body.is_some())
         .map(|(id, function)| (id, function.clone()))
         .collect();
@@ -103,7 +105,6 @@ fn block_of(module: &mut Module, function: Option<FunctionId>) -> &mut Vec<State
 
 /// The copy shares the original's parameters and locals. A later pass gives it a name of its own.
 fn add_copy(module: &mut Module, original: &Function) -> FunctionId {
-    module.variables.push(module.variables[original.result].clone());
-    module.functions.push(Function { result: module.variables.len() - 1, ..original.clone() });
-    module.functions.len() - 1
+    let result = module.variables.push(module.variables[original.result].clone());
+    module.functions.push(Function { result, ..original.clone() })
 }

@@ -1,7 +1,9 @@
 //! Ways for a pass to reach all of a module, the helper functions that it adds included.
 
 use crate::source::Fallible;
-use crate::tree::{Action, Element, Expr, FunctionId, Module, Op, Statement, Storage, Type};
+use crate::tree::{
+    Action, Element, Expr, FunctionId, Handle, Module, Op, Statement, Storage, Type,
+};
 
 /// Changes the top level, and then each function's body.
 pub fn blocks(
@@ -12,13 +14,13 @@ pub fn blocks(
     change(module, None, &mut globals)?;
     globals.append(&mut module.globals);
     module.globals = globals;
-    let mut id = 0;
-    while id < module.functions.len() {
+    let mut id = FunctionId::at(0);
+    while id < module.functions.next_id() {
         if let Some(mut body) = module.functions[id].body.take() {
             change(module, Some(id), &mut body)?;
             module.functions[id].body = Some(body);
         }
-        id += 1;
+        id = FunctionId::at(id.index() + 1);
     }
     Ok(())
 }
@@ -90,7 +92,7 @@ pub fn parts(
 
 /// Changes the type of every variable and expression.
 pub fn retype(module: &mut Module, rule: impl Fn(Element) -> Element) -> Fallible<()> {
-    for variable in &mut module.variables {
+    for variable in module.variables.iter_mut() {
         variable.ty.element = rule(variable.ty.element);
     }
     expressions(module, Order::OperandsFirst, |_, expr| {

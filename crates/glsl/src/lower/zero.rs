@@ -2,7 +2,7 @@
 
 use super::entry;
 use crate::tree::{
-    Action, Element, Expr, Module, Origin, Stage, Statement, Storage, Type, Variable,
+    Action, Element, Expr, FunctionId, Module, Origin, Stage, Statement, Storage, Type, Variable,
     always_returns,
 };
 
@@ -21,7 +21,7 @@ pub fn run(module: &mut Module) {
             unset.extend((is_writable && origin != Origin::Helper).then_some(id));
         }
     }
-    for id in 0..module.functions.len() {
+    for id in module.functions.ids() {
         if module.signature(id).origin != Origin::Helper
             && let Some(body) = module.functions[id].body.take()
         {
@@ -36,7 +36,7 @@ pub fn run(module: &mut Module) {
     entry::run_first(module, assignments);
 }
 
-fn zero_function(module: &mut Module, id: usize, own: Vec<Statement>) -> Vec<Statement> {
+fn zero_function(module: &mut Module, id: FunctionId, own: Vec<Statement>) -> Vec<Statement> {
     let Variable { ty, span, .. } = *module.signature(id);
     let mut body = Vec::new();
     for parameter in module.functions[id].parameters.clone() {

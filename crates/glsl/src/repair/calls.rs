@@ -182,15 +182,15 @@ impl Specialiser<'_> {
         });
         code.pop_if(|last| matches!(last.action, Action::Return(None)));
 
-        let function = self.emitter.module.functions.len();
+        let function = self.emitter.module.functions.next_id();
         if self.reaches_outside(&code) {
             self.emitter.with_effects.insert(function);
         }
         let ty = if are_known(&lanes) { Type::VOID } else { signature.ty };
         let precision = signature.precision.filter(|_| ty != Type::VOID);
-        self.emitter.module.variables.push(Variable { ty, precision, ..signature });
+        let own = self.emitter.module.variables.push(Variable { ty, precision, ..signature });
         self.emitter.module.functions.push(Function {
-            result: self.emitter.module.variables.len() - 1,
+            result: own,
             parameters: context.passed.clone(),
             body: Some(code),
         });

@@ -3,8 +3,8 @@
 use std::collections::{BTreeSet, HashSet};
 
 use crate::tree::{
-    Element, Expr, FunctionId, Module, Op, Operator, Origin, Statement, Storage, Type, Usage,
-    VariableId, constant, visit_expressions, visit_statements,
+    ByFunction, Element, Expr, FunctionId, Module, Op, Operator, Origin, Statement, Storage, Type,
+    Usage, VariableId, constant, visit_expressions, visit_statements,
 };
 
 pub type Variables = BTreeSet<VariableId>;
@@ -13,15 +13,15 @@ const MOST_COMPONENTS: usize = 64;
 
 pub struct Effects {
     /// By function, through its calls too: the globals that it writes, and those that it names.
-    pub writes: Vec<Variables>,
-    pub names: Vec<Variables>,
+    pub writes: ByFunction<Variables>,
+    pub names: ByFunction<Variables>,
     /// The variables that are left to hold their values as written.
     unfollowed: HashSet<VariableId>,
 }
 
 impl Effects {
     pub fn of(module: &Module) -> Self {
-        let none = vec![Variables::new(); module.functions.len()];
+        let none = module.functions.each(Variables::new());
         let mut effects = Self { writes: none.clone(), names: none, unfollowed: HashSet::new() };
         for id in Usage::of(module).reached() {
             let (mut writes, mut names) = (Variables::new(), Variables::new());

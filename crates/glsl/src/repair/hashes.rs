@@ -10,7 +10,7 @@ use super::values::{Lane, Value, are_known};
 use crate::front::{import, type_macros};
 use crate::source::{Fallible, Span};
 use crate::tree::arithmetic::Arithmetic;
-use crate::tree::{Builtin, Element, Expr, FunctionId, Op, Operator, Type, hash};
+use crate::tree::{Builtin, Element, Expr, FunctionId, Handle, Op, Operator, Type, hash};
 
 /// The sampler that the host gives 256 by 256 random texels, nearest and repeating.
 pub const NOISE: &str = "rg_noise";
@@ -51,7 +51,8 @@ impl Specialiser<'_> {
             _ => return Ok(None),
         };
         let span = self.emitter.module.signature(function).span;
-        let mut noise = self.noise(arguments.to_vec(), function, span)?.lanes(0, call.ty.size());
+        let mut noise =
+            self.noise(arguments.to_vec(), function.index(), span)?.lanes(0, call.ty.size());
         if [low, high] != [0.0, 1.0] {
             let [factor, low] = [high - low, low].map(|it| Expr::literal(it, Type::FLOAT, span));
             noise = noise.binary(Operator::Multiply, factor).binary(Operator::Add, low);

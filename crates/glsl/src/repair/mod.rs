@@ -140,7 +140,8 @@ pub fn repair(
     fragment: &mut Module,
     surroundings: &Surroundings,
 ) -> Fallible<Repairs> {
-    let (main, span, originals) = (fragment.main, fragment.entry_span(), fragment.functions.len());
+    let (main, span, originals) =
+        (fragment.main, fragment.entry_span(), fragment.functions.next_id());
     if Usage::of(fragment).reached().count() > MOST_FUNCTIONS {
         return span.refuse(format!("the shader has more than {MOST_FUNCTIONS} functions"));
     }
@@ -194,8 +195,7 @@ pub fn repair(
 
     let padded =
         placement.uniforms.iter().flat_map(|row| (0..4).map(|at| row[at.min(row.len() - 1)]));
-    let uniforms =
-        fragment.variables.iter().enumerate().filter(|(_, it)| it.storage == Storage::Uniform);
+    let uniforms = fragment.variables.entries().filter(|(_, it)| it.storage == Storage::Uniform);
     let on_host = HostTerms {
         steps: terms.steps(&Vec::from_iter(padded)),
         names: uniforms.map(|(id, variable)| (id, variable.name.to_string())).collect(),
@@ -207,7 +207,7 @@ pub fn repair(
 fn free_varyings(vertex: &Module, fragment: &Module) -> usize {
     let uniforms = fragment.variables.iter().filter(|it| it.storage == Storage::Uniform);
     let names = BTreeSet::from_iter(uniforms.map(|it| &it.output_name));
-    let functions = (0..vertex.functions.len()).map(|id| vertex.signature(id));
+    let functions = vertex.functions.ids().map(|id| vertex.signature(id));
     let mut own = vertex.global_variables().map(|it| it.1).chain(functions);
     if own.any(|it| it.storage != Storage::Uniform && names.contains(&it.output_name)) {
         return 0;

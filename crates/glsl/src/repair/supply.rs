@@ -247,9 +247,9 @@ fn twin(vertex: &mut Module, theirs: &Variable) -> Expr {
         .find(|(_, own)| own.output_name == theirs.output_name)
         .map(|it| it.0);
     let id = own.unwrap_or_else(|| {
-        vertex.variables.push(Variable { span, ..theirs.clone() });
-        vertex.globals.insert(0, Action::Declare(vertex.variables.len() - 1, None).at(span));
-        vertex.variables.len() - 1
+        let id = vertex.variables.push(Variable { span, ..theirs.clone() });
+        vertex.globals.insert(0, Action::Declare(id, None).at(span));
+        id
     });
     vertex.variables[id].precision = theirs.precision.and(Some(Precision::High));
     vertex.read(id, span)

@@ -8,7 +8,9 @@ use crate::execute::Number;
 use crate::execute::pixels::Batch;
 use crate::execute::tests::{OPERATIONS, Speckles, assert_near, lowered};
 use crate::tree::arithmetic::{Arithmetic, Primitive};
-use crate::tree::{Builtin, Module, Operator, Scalar, Stage, Storage, Type, Variable, cost};
+use crate::tree::{
+    Builtin, Handle, Module, Operator, Scalar, Stage, Storage, Type, Variable, VariableId, cost,
+};
 
 /// The picture is one row of this many pixels.
 const WIDTH: usize = 64;
@@ -141,7 +143,13 @@ fn a_term_never_leaves_its_range() {
     {
         let sources = Sources { uniforms: true, ..Sources::default() };
         let range = Range::new(low, 9.0);
-        made.push(terms.input(Input { variable: 0, lane }, scalar, sources, range, TIMES));
+        made.push(terms.input(
+            Input { variable: VariableId::at(0), lane },
+            scalar,
+            sources,
+            range,
+            TIMES,
+        ));
     }
     while made.len() < 3000 {
         let scalar = terms[random.choice(&made).copied().unwrap()].formula.scalar;

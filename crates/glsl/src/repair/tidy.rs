@@ -10,9 +10,9 @@ use crate::tree::{Action, FunctionId, Module, Origin, Storage, Usage, names, vis
 pub fn unhide(module: &mut Module) {
     let globals = module.global_variables().map(|(_, variable)| &variable.output_name);
     let structs = module.structs.iter().map(|structure| &structure.output_name);
-    let functions = (0..module.functions.len()).map(|id| &module.signature(id).output_name);
+    let functions = module.functions.ids().map(|id| &module.signature(id).output_name);
     let outer = HashSet::<_>::from_iter(globals.chain(structs).chain(functions).cloned());
-    for function in 0..module.functions.len() {
+    for function in module.functions.ids() {
         let (mut own, mut taken) = (module.functions[function].parameters.clone(), HashSet::new());
         visit_statements(module.body(function), &mut |statement| {
             if let Action::Declare(id, _) = statement.action {

@@ -1,6 +1,6 @@
 //! A rough count of the operations that one pixel takes.
 
-use super::{Action, Expr, Loop, Module, Op, Statement, Usage, loops};
+use super::{Action, ByFunction, Expr, Loop, Module, Op, Statement, Usage, loops};
 
 /// For a loop whose length cannot be read from its header.
 const ASSUMED_TRIPS: f64 = 64.0;
@@ -18,7 +18,7 @@ pub fn in_text(module: &Module) -> f64 {
 }
 
 fn total(module: &Module, trips: &dyn Fn(&Loop) -> f64) -> f64 {
-    let mut functions = vec![0.0; module.functions.len()];
+    let mut functions = module.functions.each(0.0);
     for id in Usage::of(module).reached() {
         functions[id] = block(module.body(id), &functions, trips);
     }
@@ -46,7 +46,11 @@ pub fn of_operation(expr: &Expr) -> f64 {
     }
 }
 
-fn block(statements: &[Statement], functions: &[f64], trips: &dyn Fn(&Loop) -> f64) -> f64 {
+fn block(
+    statements: &[Statement],
+    functions: &ByFunction<f64>,
+    trips: &dyn Fn(&Loop) -> f64,
+) -> f64 {
     let mut total = 0.0;
     for statement in statements {
         let (expressions, blocks) = statement.parts();

@@ -2,11 +2,8 @@
 
 use smol_str::SmolStr;
 
-use super::{Precision, Statement, Type};
+use super::{Precision, Statement, Type, VariableId};
 use crate::source::Span;
-
-pub type VariableId = usize;
-pub type FunctionId = usize;
 
 #[derive(Clone, Copy, Debug, PartialEq, strum::Display)]
 #[strum(serialize_all = "lowercase")]

@@ -9,6 +9,7 @@ pub mod constant;
 pub mod cost;
 mod declaration;
 mod expression;
+mod handle;
 pub mod hash;
 pub mod loops;
 mod module;
@@ -19,8 +20,9 @@ mod types;
 mod usage;
 
 pub use builtins::{Builtin, Extension, Level, Lookup};
-pub use declaration::{Function, FunctionId, Origin, Stage, Storage, Struct, Variable, VariableId};
+pub use declaration::{Function, Origin, Stage, Storage, Struct, Variable};
 pub use expression::{Binding, Expr, Op, Operator};
+pub use handle::{ByFunction, ByVariable, FunctionId, Handle, Table, VariableId};
 pub use module::Module;
 pub use statement::{
     Action, Jump, Loop, LoopForm, Statement, always_returns, has_discard, has_own_jump,

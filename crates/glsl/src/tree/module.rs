@@ -1,11 +1,11 @@
 //! One stage's shader, as every pass sees it.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
-use std::ops::Range;
 
 use super::{
-    Action, Builtin, Element, Expr, Function, FunctionId, Op, Origin, Precision, Stage, Statement,
-    Storage, Struct, Type, Variable, VariableId, names, visit_expressions,
+    Action, Builtin, ByFunction, ByVariable, Element, Expr, Function, FunctionId, Handle, Op,
+    Origin, Precision, Stage, Statement, Storage, Struct, Type, Variable, VariableId, names,
+    visit_expressions,
 };
 use crate::problem::{Note, Problem};
 use crate::source::{Sources, Span};
@@ -14,9 +14,9 @@ use crate::source::{Sources, Span};
 pub struct Module {
     pub stage: Stage,
     pub sources: Sources,
-    pub variables: Vec<Variable>,
+    pub variables: ByVariable<Variable>,
     pub structs: Vec<Struct>,
-    pub functions: Vec<Function>,
+    pub functions: ByFunction<Function>,
     /// The file's top level, in order. Structs and helper functions are not listed: they go before it.
     pub globals: Vec<Statement>,
     pub main: FunctionId,
@@ -25,7 +25,7 @@ pub struct Module {
     /// For arithmetic that takes a precision from nothing around it.
     pub default_float: Precision,
     /// Helper functions already read, by file and macros.
-    pub helpers: HashMap<String, Range<FunctionId>>,
+    pub helpers: HashMap<String, Vec<FunctionId>>,
     /// The names in its `${name}`s.
     pub placeholders: BTreeSet<String>,
     /// The numbers of each uniform's initialiser. The text that is written has none, so the host must
@@ -39,12 +39,12 @@ impl Module {
         Self {
             stage,
             sources: Sources::default(),
-            variables: Vec::new(),
+            variables: ByVariable::default(),
             structs: Vec::new(),
-            functions: Vec::new(),
+            functions: ByFunction::default(),
             globals: Vec::new(),
-            main: 0,
-            written_main: 0,
+            main: FunctionId::at(0),
+            written_main: FunctionId::at(0),
             default_float: Precision::High,
             helpers: HashMap::new(),
             placeholders: BTreeSet::new(),
@@ -65,7 +65,7 @@ impl Module {
         storage: Storage,
         span: Span,
     ) -> VariableId {
-        let id = self.variables.len();
+        let id = self.variables.next_id();
         let name = names::numbered(purpose, id);
         self.variables.push(Variable {
             output_name: name.clone(),
@@ -98,7 +98,7 @@ impl Module {
     /// A new uniform of a pass's own, which a host knows by its name.
     pub fn add_helper_uniform(&mut self, name: &str, ty: Type, span: Span) -> Expr {
         let uniform = self.add_helper_global(name, ty, Storage::Uniform, span);
-        if let Some(variable) = self.variables.last_mut() {
+        if let Some(variable) = self.variables.iter_mut().last() {
             (variable.name, variable.output_name) = (name.into(), name.into());
         }
         uniform
@@ -118,8 +118,7 @@ impl Module {
         let parameters: Vec<_> = parameters.iter().map(declare).collect();
         let operands: Vec<_> = parameters.iter().map(|&id| self.read(id, span)).collect();
         let body = Some(body(self, &operands));
-        self.functions.push(Function { result, parameters, body });
-        self.functions.len() - 1
+        self.functions.push(Function { result, parameters, body })
     }
 
     /// The helper function with this key, which `make` adds when it is first asked for.
@@ -129,10 +128,10 @@ impl Module {
         make: impl FnOnce(&mut Self) -> FunctionId,
     ) -> FunctionId {
         if let Some(known) = self.helpers.get(&key) {
-            return known.start;
+            return known[0];
         }
         let id = make(self);
-        self.helpers.insert(key, id..id + 1);
+        self.helpers.insert(key, vec![id]);
         id
     }
 
@@ -154,8 +153,7 @@ impl Module {
 
     /// Where the user's code starts running: `main`, or the last function if a host wraps it.
     pub fn entry_span(&self) -> Span {
-        let mut own =
-            (0..self.functions.len()).chain([self.written_main]).map(|id| self.signature(id));
+        let mut own = self.functions.ids().chain([self.written_main]).map(|id| self.signature(id));
         own.rfind(|function| function.origin == Origin::User)
             .unwrap_or(self.signature(self.written_main))
             .span
@@ -164,7 +162,7 @@ impl Module {
     /// Where the user's own code first names a variable, or else that code's entry point.
     pub fn first_use(&self, id: VariableId) -> Span {
         let is_users = |function: &FunctionId| self.signature(*function).origin == Origin::User;
-        let bodies = (0..self.functions.len()).filter(is_users).map(|function| self.body(function));
+        let bodies = self.functions.ids().filter(is_users).map(|function| self.body(function));
         let mut first = None;
         for block in [&self.globals[..]].into_iter().chain(bodies) {
             visit_expressions(block, &mut |expr| {
@@ -182,7 +180,7 @@ impl Module {
 
     /// The top level, then every function's body.
     pub fn blocks(&self) -> impl Iterator<Item = &[Statement]> {
-        std::iter::once(&self.globals[..]).chain((0..self.functions.len()).map(|id| self.body(id)))
+        std::iter::once(&self.globals[..]).chain(self.functions.ids().map(|id| self.body(id)))
     }
 
     pub fn global_variables(&self) -> impl Iterator<Item = (VariableId, &Variable)> {
@@ -198,9 +196,8 @@ impl Module {
 
     /// One of the `gl_` variables, if this stage has it.
     pub fn language_variable(&self, name: &str) -> Option<VariableId> {
-        self.variables
-            .iter()
-            .position(|variable| variable.origin == Origin::Language && variable.name == name)
+        let mut all = self.variables.entries();
+        all.find(|(_, it)| it.origin == Origin::Language && it.name == name).map(|(id, _)| id)
     }
 
     /// Whether an expression itself writes to its operand number `at`.

@@ -1,5 +1,7 @@
 //! Names in the output. Ours and the user's cannot meet, whatever the user's are.
 
+use std::fmt::Display;
+
 use smol_str::SmolStr;
 
 use super::Builtin;
@@ -72,7 +74,7 @@ pub fn helper(name: &str) -> SmolStr {
     format!("{PREFIX}{name}").into()
 }
 
-pub fn numbered(purpose: &str, number: usize) -> SmolStr {
+pub fn numbered(purpose: &str, number: impl Display) -> SmolStr {
     helper(&format!("{purpose}{number}"))
 }
 

@@ -14,7 +14,7 @@ pub fn infer(module: &mut Module, kept: Option<VariableId>) {
     let mut globals = std::mem::take(&mut module.globals);
     infer_block(module, &mut globals, None, kept);
     module.globals = globals;
-    (0..module.functions.len()).for_each(|id| infer_function(module, id, kept));
+    module.functions.ids().for_each(|id| infer_function(module, id, kept));
 }
 
 pub fn infer_function(module: &mut Module, id: FunctionId, kept: Option<VariableId>) {

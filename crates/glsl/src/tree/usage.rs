@@ -1,17 +1,17 @@
 //! Which functions call which, and what `main` can reach.
 
-use super::{FunctionId, Module, Op, Statement, visit_expressions};
+use super::{ByFunction, ByVariable, FunctionId, Module, Op, Statement, visit_expressions};
 use crate::source::Span;
 
 pub struct Usage {
     /// Functions, each after all those that it calls.
     pub order: Vec<FunctionId>,
-    /// By function: whether `main` or a global's initialiser can call it.
-    pub is_reached: Vec<bool>,
-    /// By variable: whether code that can run names it.
-    pub is_live: Vec<bool>,
-    /// By variable: whether any code names it.
-    pub is_named: Vec<bool>,
+    /// Whether `main` or a global's initialiser can call each function.
+    pub is_reached: ByFunction<bool>,
+    /// Whether code that can run names each variable.
+    pub is_live: ByVariable<bool>,
+    /// Whether any code names each variable.
+    pub is_named: ByVariable<bool>,
     /// A function that calls itself, and where.
     pub recursion: Option<(FunctionId, Span)>,
 }
@@ -28,11 +28,11 @@ fn calls_in(block: &[Statement]) -> Vec<(FunctionId, Span)> {
 
 impl Usage {
     pub fn of(module: &Module) -> Self {
-        let count = module.functions.len();
         let (mut order, mut recursion) = (Vec::new(), None);
-        let (mut is_seen, mut is_open) = (vec![false; count], vec![false; count]);
+        let (mut is_seen, mut is_open) =
+            (module.functions.each(false), module.functions.each(false));
         // Depth first, on a stack of our own: a chain of calls can be as long as the file.
-        let mut search = |root: FunctionId, is_seen: &mut [bool]| {
+        let mut search = |root: FunctionId, is_seen: &mut ByFunction<bool>| {
             let mut path = Vec::new();
             let mut next = Some((root, Span::default()));
             loop {
@@ -53,11 +53,11 @@ impl Usage {
         search(module.main, &mut is_seen);
         calls_in(&module.globals).into_iter().for_each(|(id, _)| search(id, &mut is_seen));
         let is_reached = is_seen.clone();
-        (0..count).for_each(|id| search(id, &mut is_seen));
+        module.functions.ids().for_each(|id| search(id, &mut is_seen));
 
-        let mut is_live = vec![false; module.variables.len()];
+        let mut is_live = module.variables.each(false);
         let mut is_named = is_live.clone();
-        for (block, &runs) in module.blocks().zip([true].iter().chain(&is_reached)) {
+        for (block, &runs) in module.blocks().zip([true].iter().chain(is_reached.iter())) {
             visit_expressions(block, &mut |expr| {
                 if let Op::Variable(id) = expr.op {
                     is_named[id] = true;

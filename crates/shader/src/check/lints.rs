@@ -10,8 +10,7 @@ use glsl::tree::{
 pub fn run(module: &Module, usage: &Usage, notes: &mut Vec<Note>) {
     let mut linter = Linter { module, notes, indices: Vec::new(), runs: true };
     linter.block(&module.globals);
-    for id in (0..module.functions.len()).filter(|&id| module.signature(id).origin == Origin::User)
-    {
+    for id in module.functions.ids().filter(|&id| module.signature(id).origin == Origin::User) {
         linter.runs = usage.is_reached[id];
         linter.block(module.body(id));
     }

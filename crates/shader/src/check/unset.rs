@@ -8,21 +8,20 @@ use std::collections::HashMap;
 use glsl::problem::{Note, Problem};
 use glsl::source::Span;
 use glsl::tree::{
-    Action, Element, Expr, LoopForm, Module, Op, Origin, Statement, Storage, Type, Usage,
-    VariableId, always_returns, visit_expressions,
+    Action, ByVariable, Element, Expr, LoopForm, Module, Op, Origin, Statement, Storage, Type,
+    Usage, VariableId, always_returns, visit_expressions,
 };
 
 /// One bit for each component of a vector.
 type Lanes = u8;
 
 pub fn run(module: &Module, usage: &Usage, notes: &mut Vec<Note>) {
-    let count = module.variables.len();
     let mut flow = Flow {
         module,
         notes,
-        unset: vec![0; count],
+        unset: module.variables.each(0),
         changes: Vec::new(),
-        is_reported: vec![false; count],
+        is_reported: module.variables.each(false),
     };
     for statement in &module.globals {
         if let Action::Declare(id, None) = statement.action
@@ -90,10 +89,10 @@ fn lanes(place: &Expr) -> Lanes {
 struct Flow<'a> {
     module: &'a Module,
     notes: &'a mut Vec<Note>,
-    unset: Vec<Lanes>,
+    unset: ByVariable<Lanes>,
     /// What each write replaced, so that a branch can be undone.
     changes: Vec<(VariableId, Lanes)>,
-    is_reported: Vec<bool>,
+    is_reported: ByVariable<bool>,
 }
 
 impl Flow<'_> {
