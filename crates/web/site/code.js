@@ -83,11 +83,11 @@ function startEditing() {
   focusEditor();
 }
 
-/** `edit` plays a file's text, or with none the published one, and returns any error's message. */
+/** `edit` plays a file's text, or with none the published one, and returns any error, which may have a `line`. */
 export function takeEdits(edit) {
   const run = () => {
     const { file, draft, isEditing } = chosen();
-    const line = Number(edit(file, isEditing ? draft.text : undefined)?.split(`${file}:`)[1]?.match(/^\d+/));
+    const line = edit(file, isEditing ? draft.text : undefined)?.line;
     paint(line);
     if (line) scrollToLine(".wrong");
     focusEditor();

@@ -135,7 +135,7 @@ function act(change, clearsMessage = true) {
     change();
   } catch (error) {
     say(error.message);
-    return error.message;
+    return error;
   } finally {
     refresh(true);
   }

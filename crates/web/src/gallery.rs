@@ -202,9 +202,18 @@ impl Gallery {
     }
 
     /// Plays the scene with `text` in place of one of those files, or with none as it is published.
-    pub fn edit(&mut self, file: String, text: Option<String>) -> Result<()> {
-        self.playback.execute(Command::Edit(file, text))?;
-        Ok(self.playback.execute(Command::Play)?)
+    /// What it throws for a mistake in that file has the mistake's `line`.
+    pub fn edit(&mut self, file: String, text: Option<String>) -> std::result::Result<(), JsValue> {
+        let edited = self.playback.execute(Command::Edit(file.clone(), text));
+        edited.and_then(|()| self.playback.execute(Command::Play)).map_err(|error| {
+            let thrown = JsValue::from(JsError::from(&error));
+            if let Error::Shader(mistake) = error
+                && mistake.location.file == file
+            {
+                js_sys::Reflect::set(&thrown, &"line".into(), &mistake.location.line.into()).ok();
+            }
+            thrown
+        })
     }
 
     /// The name of the recorded case that is nearest to what is shown.
