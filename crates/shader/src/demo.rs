@@ -28,8 +28,9 @@ pub struct Shader {
     has_feedback: bool,
     /// Whether the buffers hold a frame, and not just what comes before the first.
     has_frame: bool,
-    copier: Copier,
-    show: Blit,
+    /// Most shaders have nothing to copy, and are spared compiling these two.
+    copier: Option<Copier>,
+    show: Option<Blit>,
 }
 
 impl Shader {
@@ -56,6 +57,8 @@ impl Shader {
         let finish =
             |draft: Option<Draft>| draft.map(|it| it.finish(gpu, setup, file, &shapes)).transpose();
         let exact = gpu.emulating(None)?;
+        let may_copy = has_keyboard || buffers.iter().any(Option::is_some);
+        let show = buffers[image].is_some().then(|| Blit::new(&exact, &Compiler::HIGH));
         let shader = Self {
             passes: drafts.into_iter().map(finish).collect::<Result<_>>()?,
             names: graph.passes.iter().map(|pass| pass.name.clone()).collect(),
@@ -64,8 +67,8 @@ impl Shader {
             keyboard: has_keyboard.then(|| Keyboard::new(gpu)).transpose()?,
             has_feedback,
             has_frame: false,
-            copier: Copier::new(&exact)?,
-            show: Blit::new(&exact, &Compiler::HIGH)?,
+            copier: may_copy.then(|| Copier::new(&exact)).transpose()?,
+            show: show.transpose()?,
         };
         shader.seed(gpu, setup)?;
 
@@ -87,8 +90,12 @@ impl Shader {
             (_, None | Some(Pattern::Clear)) => return Ok(()),
             (_, Some(pattern)) => pattern.texels().stretched(buffer.current().size()),
         };
-        self.copier.copy(&Texture::new(gpu, &start)?, buffer.current(), Filter::Nearest);
+        self.copier().copy(&Texture::new(gpu, &start)?, buffer.current(), Filter::Nearest);
         Ok(())
+    }
+
+    fn copier(&self) -> &Copier {
+        self.copier.as_ref().expect("a shader with a buffer has a copier")
     }
 
     /// The buffer of the pass that is shown, if anything reads it back.
@@ -100,7 +107,7 @@ impl Shader {
         let live = Live {
             buffers: &self.buffers,
             keyboard: self.keyboard.as_ref(),
-            copier: &self.copier,
+            copier: self.copier.as_ref(),
             reader,
         };
         if let Some(pass) = &self.passes[reader] {
@@ -135,10 +142,10 @@ impl Demo for Shader {
     }
 
     fn draw(&self, frame: &Frame, target: &Surface) {
-        match self.picture().filter(|_| self.has_frame) {
-            Some(buffer) => {
+        match self.picture().filter(|_| self.has_frame).zip(self.show.as_ref()) {
+            Some((buffer, show)) => {
                 buffer.current().texture().set_sampling(Sampling::default());
-                self.show.copy(buffer.current().texture(), target);
+                show.copy(buffer.current().texture(), target);
             }
             None => self.draw_pass(self.passes.len() - 1, frame, target),
         }
@@ -182,7 +189,7 @@ impl Demo for Shader {
             if let (Some(buffer), Some((_, texture))) =
                 (buffer, earlier.iter().find(|it| it.0 == name))
             {
-                self.copier.copy(texture, buffer.current(), Filter::Nearest);
+                self.copier().copy(texture, buffer.current(), Filter::Nearest);
                 self.has_frame = true;
             }
         }

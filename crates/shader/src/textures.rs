@@ -100,7 +100,7 @@ enum Source {
 pub struct Live<'a> {
     pub buffers: &'a Buffers,
     pub keyboard: Option<&'a Keyboard>,
-    pub copier: &'a Copier,
+    pub copier: Option<&'a Copier>,
     pub reader: usize,
 }
 
@@ -207,7 +207,7 @@ pub fn bind<'a>(slots: &'a [Slot], live: &Live<'a>) -> Vec<gl::Uniform<'a>> {
         if let Source::Live { input, copy: Some(copy), .. } = &slot.source {
             let (original, is_stretched) =
                 (live.texture(input), live.texture(input).size() != copy.size());
-            live.copier.copy(
+            live.copier.expect("a shader with a live input has a copier").copy(
                 original,
                 copy,
                 if is_stretched { Filter::Linear } else { Filter::Nearest },

@@ -227,6 +227,17 @@ fn a_shader_that_does_not_compile_is_bad_input_at_its_own_line() {
 }
 
 #[test]
+fn a_shader_without_buffers_has_no_copying_programs_compiled() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.frag", toy("texture(iChannel0, p)"));
+    let copies = |options: &str| {
+        let ran = sandbox.run(&format!("source a.frag {options}")).expect(0, &["mainImage"]);
+        ran.stdout.contains("copy.frag")
+    };
+    assert_eq!(["", "--set iChannel0=previous"].map(copies), [false, true]);
+}
+
+#[test]
 fn a_frame_that_never_ends_times_out_and_leaves_no_file() {
     let sandbox = Sandbox::new();
     sandbox.write("a.frag", painting("uniform float time;", "tan(time * gl_FragCoord.x)"));

@@ -183,6 +183,7 @@ impl<'a> Preprocessor<'a> {
             tokens.iter().filter(|token| token.kind == Kind::Word || token.text.starts_with('"'))
         {
             if self.mentioned.insert(token.text.clone())
+                && token.kind != Kind::Word
                 && let Some(text) = self.text_of(token.text.trim_matches('"'))
             {
                 self.mention(&token::tokenize(&text, token.span));
