@@ -125,7 +125,9 @@ pub fn uniforms(stages: [&Module; 2], dialect: Dialect) -> Vec<Uniform> {
 /// A shader may read the size of a picture that it never looks at.
 fn add_measured_samplers(uniforms: &mut Vec<Uniform>, dialect: Dialect) {
     let mut names: HashSet<_> = uniforms.iter().map(|it| it.name.clone()).collect();
-    for size in uniforms.clone() {
+    let given = uniforms.clone();
+    let has_twin = |name: &str| given.iter().any(|it| it.role == Some(Role::TexelsOf(name.into())));
+    for size in &given {
         let mut measured = match &size.role {
             Some(Role::ResolutionOf(name) | Role::SizeOf(name) | Role::TexelsOf(name)) => {
                 vec![name.clone()]
@@ -136,12 +138,12 @@ fn add_measured_samplers(uniforms: &mut Vec<Uniform>, dialect: Dialect) {
         measured.retain(|name| names.insert(name.clone()));
         uniforms.extend(measured.into_iter().map(|name| Uniform {
             role: dialect.role(&name, Element::Sampler2D.into()),
+            is_read: has_twin(&name),
             output_name: name.clone(),
             name,
             ty: Element::Sampler2D,
             array_length: None,
             initial: None,
-            is_read: false,
             location: size.location.clone(),
         }));
     }

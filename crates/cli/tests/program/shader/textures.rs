@@ -3,7 +3,8 @@
 use retro_gles::{Picture, picture};
 
 use crate::shader::hosts::{
-    BLUE, GREEN, RED, WHITE, assert_holds, corner_without, drawn, quarters, run_without, toy,
+    BLUE, GREEN, RED, WHITE, assert_holds, corner_without, drawn, painting, quarters, run_without,
+    toy,
 };
 use crate::support::{Sandbox, finish};
 
@@ -115,6 +116,16 @@ fn one_function_may_measure_two_pictures() {
     );
     let options = "--set iChannel0=p.png --set iChannel1=card --set iChannel2=white";
     assert_eq!(drawn(&sandbox, &text, options)[(0, 0)].0, WHITE);
+}
+
+#[test]
+fn a_channel_may_be_read_through_its_unfiltered_twin_alone() {
+    let declarations = "uniform sampler2D rg_texels_of_iChannel0; uniform float iTime;";
+    let text = painting(declarations, "texture2D(rg_texels_of_iChannel0, vec2(0)) + 0.2");
+    assert_eq!(
+        drawn(&Sandbox::new(), &text, "--set iChannel0=previous --frames 2")[(0, 0)][0],
+        102
+    );
 }
 
 #[test]
