@@ -91,8 +91,9 @@ fn the_least_formats_truncate_and_saturate() {
 
 #[test]
 fn a_global_that_rounding_makes_no_constant_is_set_before_those_that_read_it() {
+    // A constant with a finite value would be rounded by the compiler itself.
     let text =
-        "vec2 light = normalize(vec2(1, 2)), copy = light; void main() { gl_FragColor.xy = copy; }";
+        "vec2 light = exp(vec2(1, 200)), copy = light; void main() { gl_FragColor.xy = copy; }";
     let output = retro_gles_shader::dialects::user(
         &UserSource::new("f", text.as_bytes()),
         &options(Profile::Mali400),
