@@ -43,7 +43,9 @@ pub fn generated(name: &str, text: &str, options: &Options) -> Result<Shader, Er
 
 /// A vertex and a fragment shader, which agree with the Rust that uses them.
 pub struct EmbeddedPair {
+    /// The first of the two files.
     pub vertex: Shader,
+    /// The second.
     pub fragment: Shader,
     /// The type of each uniform that was named, in order. It is void for one that an edit has removed.
     pub uniform_types: Vec<Element>,
@@ -129,7 +131,7 @@ fn prepared_by(
     Ok(Prepared { module, mentioned })
 }
 
-/// Returns the names that the files mention.
+/// Reads a whole shader from one of `files`. Returns the names that the files mention.
 pub fn read(
     module: &mut Module,
     path: &str,

@@ -1,18 +1,13 @@
-//! The shader compiler: GLSL ES 1.00 or 3.00 in, GLSL ES 1.00 out. It needs no GPU and no file
-//! system.
-//!
-//! ```text
-//! text → front → tree → lower → repair → emulate → valid → back → text
-//! ```
+#![doc = include_str!("../README.md")]
 
-pub mod back;
-pub mod embedded;
+mod back;
+mod embedded;
 pub mod emulate;
 pub mod execute;
 pub mod front;
 mod highlight;
 pub mod limits;
-pub mod lower;
+mod lower;
 pub mod options;
 pub mod prepare;
 pub mod problem;

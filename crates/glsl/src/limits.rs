@@ -21,6 +21,7 @@ pub const TOKEN_BYTES: usize = 1024;
 pub const INLINED_OPERATIONS: usize = 2_000_000;
 /// The files that a shader includes, and the bytes in them all.
 pub const INCLUDED_FILES: usize = 1024;
+/// The bytes in all the files that a shader includes.
 pub const INCLUDED_BYTES: usize = 8 << 20;
 /// Shaders in one export of Shadertoy's.
 pub const EXPORTED: usize = 4096;

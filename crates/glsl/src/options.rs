@@ -8,8 +8,11 @@ use super::tree::{Extension, Precision};
 /// Which precision a fragment shader's floats, integers and samplers get.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Floats {
+    /// The shader's own qualifiers.
     Declared,
+    /// highp throughout, where the device has it.
     High,
+    /// mediump throughout.
     Medium,
 }
 
@@ -18,21 +21,26 @@ pub enum Floats {
 pub struct Extensions(u8);
 
 impl Extensions {
+    /// The empty set.
     pub const NONE: Self = Self(0);
 
+    /// The extensions that pass a test.
     pub fn those(is_offered: impl Fn(Extension) -> bool) -> Self {
         let offered = Extension::VARIANTS.iter().filter(|&&extension| is_offered(extension));
         Self(offered.map(|&extension| 1 << extension as u8).sum())
     }
 
+    /// Whether it is in the set.
     pub fn contains(self, extension: Extension) -> bool {
         self.0 & 1 << extension as u8 != 0
     }
 
+    /// The set, less one.
     pub fn without(self, extension: Extension) -> Self {
         Self::those(|other| other != extension && self.contains(other))
     }
 
+    /// Its members.
     pub fn iter(self) -> impl Iterator<Item = Extension> {
         Extension::VARIANTS.iter().copied().filter(move |&extension| self.contains(extension))
     }
@@ -53,12 +61,14 @@ pub struct Repair {
 /// How to prepare shaders for one device. The default is a desktop GPU that lacks nothing.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Options {
+    /// Whether the shader's precision qualifiers are kept.
     pub floats: Floats,
     /// Without it, a fragment shader's `highp` becomes `mediump`. Under emulation the profile
     /// decides instead, and the real device must have highp.
     pub has_highp: bool,
     /// Makes shaders round each result as this GPU would.
     pub emulate: Option<Profile>,
+    /// Those that the device offers.
     pub extensions: Extensions,
     /// 32 where integers wrap around as ES 3.00's do. Otherwise the bits that they keep exactly.
     pub integer_bits: u8,

@@ -12,8 +12,11 @@ static EMBEDDED: Dir = include_dir!("$CARGO_MANIFEST_DIR/glsl");
 /// A place in a file. Lines and columns count from 1, and columns count characters.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Location {
+    /// Its name, as it was given.
     pub file: String,
+    /// From 1.
     pub line: usize,
+    /// From 1.
     pub column: usize,
 }
 
@@ -27,11 +30,14 @@ impl fmt::Display for Location {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, thiserror::Error)]
 #[error("{location}: {message}")]
 pub struct Error {
+    /// Where it is wrong.
     pub location: Location,
+    /// What is wrong.
     pub message: String,
 }
 
 impl Error {
+    /// An error about a file as a whole, placed at its start.
     pub fn in_file(file: &str, message: impl Into<String>) -> Self {
         Self {
             location: Location { file: file.into(), line: 1, column: 1 },
@@ -43,7 +49,9 @@ impl Error {
 /// A byte of one of the [`Sources`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Span {
+    /// Its number among the sources.
     pub file: u32,
+    /// In bytes.
     pub offset: u32,
 }
 
@@ -51,13 +59,16 @@ pub struct Span {
 #[derive(Debug)]
 pub struct Fault(Box<(Span, String)>);
 
+/// A value, or a [`Fault`].
 pub type Fallible<T> = Result<T, Fault>;
 
 impl Span {
+    /// An error at this place.
     pub fn fault(self, message: impl Into<String>) -> Fault {
         Fault(Box::new((self, message.into())))
     }
 
+    /// The same, as a result.
     pub fn refuse<T>(self, message: impl Into<String>) -> Fallible<T> {
         Err(self.fault(message))
     }
@@ -83,10 +94,12 @@ impl Sources {
         Span { file: self.0.len() as u32 - 1, offset: 0 }
     }
 
+    /// The line that a byte is on, from 1.
     pub fn line(&self, span: Span) -> usize {
         self.0[span.file as usize].line_starts.partition_point(|&start| start <= span.offset)
     }
 
+    /// The file, line and column of a byte.
     pub fn locate(&self, span: Span) -> Location {
         let (file, line) = (&self.0[span.file as usize], self.line(span));
         let before = file.text.get(file.line_starts[line - 1] as usize..span.offset as usize);
@@ -94,6 +107,7 @@ impl Sources {
         Location { file: file.name.clone(), line, column }
     }
 
+    /// Looks up a fault's place.
     pub fn error(&self, fault: Fault) -> Error {
         let (span, message) = *fault.0;
         Error { location: self.locate(span), message }

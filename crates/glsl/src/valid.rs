@@ -14,7 +14,7 @@ use super::tree::{
 };
 
 /// Fails unless the back end can write the module.
-pub fn writable(module: &Module) -> Fallible<()> {
+pub(crate) fn writable(module: &Module) -> Fallible<()> {
     calls(module)?;
     match newer_features(module).into_iter().next() {
         Some(Note { span, message, .. }) => {
@@ -41,10 +41,10 @@ pub fn calls(module: &Module) -> Fallible<()> {
         if id == module.main {
             continue;
         }
-        check_size(sizes[id], &format!("`{name}`"), *span)?;
+        limit_size(sizes[id], &format!("`{name}`"), *span)?;
     }
     let whole = sizes[module.main].saturating_add(inlined_size(&module.globals, &sizes));
-    check_size(whole, "the shader", module.entry_span())
+    limit_size(whole, "the shader", module.entry_span())
 }
 
 /// Its operations and operands, once each call is replaced by the function's body.
@@ -56,7 +56,7 @@ fn inlined_size(block: &[Statement], functions: &ByFunction<usize>) -> usize {
     size
 }
 
-fn check_size(size: usize, what: &str, span: Span) -> Fallible<()> {
+fn limit_size(size: usize, what: &str, span: Span) -> Fallible<()> {
     let most = limits::INLINED_OPERATIONS;
     if size > most {
         return span
@@ -143,7 +143,7 @@ pub fn newer_features(module: &Module) -> Vec<Note> {
 }
 
 /// What the expression itself needs that ES 1.00 lacks, whatever its operands need.
-pub fn newer_expression(module: &Module, expr: &Expr) -> Option<(Problem, String)> {
+pub(crate) fn newer_expression(module: &Module, expr: &Expr) -> Option<(Problem, String)> {
     let (function, syntax) = (Problem::MissingFunction, Problem::NewerSyntax);
     let takes_arrays = || expr.operands.iter().any(|operand| module.holds_array(operand.ty));
     Some(match expr.op {

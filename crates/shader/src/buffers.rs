@@ -42,7 +42,7 @@ pub fn shapes(
 }
 
 /// A comment in a stranger's shader can ask for any size, so the sum has a limit too.
-pub fn check_total(file: &str, sizes: impl Iterator<Item = Size>) -> Result<()> {
+pub fn limit_total(file: &str, sizes: impl Iterator<Item = Size>) -> Result<()> {
     let most = 4 * picture::MAX_PIXELS;
     if sizes.map(Size::area).fold(0, u64::saturating_add) > most {
         return Err(Error::about(file, format!("its buffers have more than {most} pixels in all")));

@@ -39,7 +39,7 @@ impl Shader {
         let drafts = needed_passes(gpu, setup, file)?;
         let bindings = || drafts.iter().flatten().flat_map(|draft| &draft.bindings);
         let dialect = drafts[image].as_ref().expect("the picture is needed").dialect();
-        buffers::check_total(
+        buffers::limit_total(
             file.name(),
             graph.passes[..image].iter().map(|it| it.size_in(setup.pixels())),
         )?;

@@ -5,6 +5,7 @@ use crate::source::{Location, Sources, Span};
 /// Standalone GLSL ES 1.00, ready for a driver.
 #[derive(Clone, Debug)]
 pub struct Shader {
+    /// It begins with `#version 100`.
     pub text: String,
     /// Offsets in `text`, rising, with what was written there.
     marks: Vec<(usize, Span)>,

@@ -18,7 +18,9 @@ use super::tree::{
 /// a field, a function's result, or one of the `gl_` variables, which are placed at their first use.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Declaration {
+    /// As it is written.
     pub name: String,
+    /// Where it is declared.
     #[serde(flatten)]
     pub location: Location,
     /// After [`super::Floats`], and on a device without highp, at most mediump.

@@ -31,6 +31,7 @@ impl Format {
         }
     }
 
+    /// The largest finite number that it holds.
     pub fn largest(self) -> f32 {
         match self {
             Self::Single => f32::MAX,
@@ -50,6 +51,7 @@ impl Format {
         }
     }
 
+    /// Whether its steps are all of one size.
     pub fn is_fixed_point(self) -> bool {
         matches!(self, Self::Fixed | Self::LeastFixed)
     }
@@ -128,6 +130,7 @@ impl Profile {
         Model { high, medium, low, max_texture_size, keeps_direct_coordinates }
     }
 
+    /// Whether its fragment shaders have highp.
     pub fn has_highp(self) -> bool {
         self.model().high.is_some()
     }

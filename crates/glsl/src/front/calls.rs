@@ -140,7 +140,7 @@ impl Analyser<'_> {
             *argument = self.coerce(argument.take(), ty)?;
         }
         let call = self.module.call(function, arguments, span);
-        self.module.targets(&call).try_for_each(|target| self.check_writable(target))?;
+        self.module.targets(&call).try_for_each(|target| self.require_writable(target))?;
         Ok(call)
     }
 
@@ -156,7 +156,7 @@ impl Analyser<'_> {
             return span.refuse(format!("only a fragment shader has `{builtin}`"));
         }
         let call = Expr::new(Op::Builtin(builtin), std::mem::take(arguments), ty, span);
-        self.module.targets(&call).try_for_each(|target| self.check_writable(target))?;
+        self.module.targets(&call).try_for_each(|target| self.require_writable(target))?;
         Ok(Some(call))
     }
 }

@@ -75,7 +75,7 @@ impl Analyser<'_> {
         location.ok_or_else(|| value.span.fault("a location must be from 0 to 255"))
     }
 
-    fn check_name(&self, name: &str, span: Span) -> Fallible<()> {
+    fn refuse_reserved(&self, name: &str, span: Span) -> Fallible<()> {
         if name.starts_with("gl_") && self.origin != Origin::Language {
             return span.refuse("names that begin with `gl_` are reserved");
         }
@@ -83,7 +83,7 @@ impl Analyser<'_> {
     }
 
     pub(super) fn bind(&mut self, name: &SmolStr, symbol: Symbol, span: Span) -> Fallible<()> {
-        self.check_name(name, span)?;
+        self.refuse_reserved(name, span)?;
         match (self.scopes.nearest(name), symbol) {
             (Some((0, Symbol::Function(_))), Symbol::Function(_)) => {}
             (Some((0, _)), _) => return span.refuse(format!("`{name}` is already declared")),
@@ -112,7 +112,7 @@ impl Analyser<'_> {
             return span
                 .refuse(format!("the variables hold more than {} numbers", limits::COMPONENTS));
         }
-        self.check_name(name, span)?;
+        self.refuse_reserved(name, span)?;
         let precision = ty.element.precision_class().map(|class| {
             specifier.precision.or(self.scopes.default_for(class)).unwrap_or_else(|| {
                 self.module.note(

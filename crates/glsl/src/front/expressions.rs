@@ -92,7 +92,7 @@ impl Analyser<'_> {
         span.refuse(format!("`{what}` does not take ({})", types.join(", ")))
     }
 
-    pub(super) fn check_writable(&self, target: &Expr) -> Fallible<()> {
+    pub(super) fn require_writable(&self, target: &Expr) -> Fallible<()> {
         let Some(id) = target.root() else {
             return target.span.refuse("only a variable can be written to");
         };
@@ -118,7 +118,7 @@ impl Analyser<'_> {
             Op::Step { by, .. } if !ty.is_numeric() => {
                 return self.mismatch(&by.symbol().repeat(2), &operands, span);
             }
-            Op::Step { .. } => self.check_writable(&operands[0])?,
+            Op::Step { .. } => self.require_writable(&operands[0])?,
             _ => {}
         }
         Ok(Expr::new(op, operands, ty, span))
@@ -145,7 +145,7 @@ impl Analyser<'_> {
         mut operands: Vec<Expr>,
         span: Span,
     ) -> Fallible<Expr> {
-        self.check_writable(&operands[0])?;
+        self.require_writable(&operands[0])?;
         let ty = operands[0].ty;
         if ty.is_float() {
             self.promote(&mut operands[1]);

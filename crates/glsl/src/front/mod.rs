@@ -25,7 +25,8 @@ use super::tree::{
     Element, FunctionId, Module, Origin, Precision, Stage, Type, VariableId, precision,
 };
 use super::valid;
-pub use helpers::{import, import_calling, import_named, type_macros};
+pub use crate::embedded::read as read_embedded;
+pub(crate) use helpers::{import, import_calling, import_named, type_macros};
 use parse::parse;
 use preprocess::{Preprocessor, Token};
 use scopes::{Scopes, Symbol};
@@ -76,6 +77,7 @@ impl<'a> Analyser<'a> {
         Ok(this)
     }
 
+    /// Reads one of `files`, or of the compiler's own, with these macros defined.
     pub fn read_embedded(
         &mut self,
         path: &str,
@@ -110,6 +112,7 @@ impl<'a> Analyser<'a> {
         }
     }
 
+    /// Whether the name is in scope.
     pub fn declares(&self, name: &str) -> bool {
         self.scopes.nearest(name).is_some()
     }

@@ -19,6 +19,7 @@ const FULL_DETAIL: f64 = -100.0;
 
 /// How the added uniforms' names begin. The sampler's name follows.
 pub const SIZE_OF: &str = "rg_size_of_";
+/// How the name of an added, unfiltered twin of a sampler begins. The sampler's name follows.
 pub const TEXELS_OF: &str = "rg_texels_of_";
 
 /// What the lowered lookups need of the host, by the name of the sampler.

@@ -77,7 +77,7 @@ pub fn control_and_arrays(module: &mut Module, options: &Options) -> Fallible<()
 
 fn arithmetic(module: &mut Module, options: &Options) -> Fallible<()> {
     fold::run(module)?;
-    unsigned::check_width(module, options)?;
+    unsigned::require_width(module, options)?;
     functions::run(module)?;
     matrices::run(module)?;
     bits::run(module, options)?;

@@ -15,7 +15,7 @@ use crate::tree::{
 
 /// On a device with narrow integers, small masks and shifts still work. A hash would not, so a
 /// shader that plainly counts on 32 bits is refused there.
-pub fn check_width(module: &Module, options: &Options) -> Fallible<()> {
+pub fn require_width(module: &Module, options: &Options) -> Fallible<()> {
     let bits = options.integer_bits;
     if bits >= 32 {
         return Ok(());

@@ -9,6 +9,7 @@ use crate::tree::{Action, Expr, Module, Storage, Usage, VariableId, names};
 /// What becomes of `gl_FragColor`.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Colour {
+    /// Left as it is.
     AsWritten,
     /// Built in a highp copy.
     Wide,

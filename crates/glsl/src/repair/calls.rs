@@ -45,7 +45,7 @@ impl Specialiser<'_> {
             });
             places.push(place);
         }
-        self.check_apart(expr, function, &values, &places)?;
+        self.require_apart(expr, function, &values, &places)?;
         match self.noise_for_call(expr, function, &values)? {
             Some(noise) => Ok(noise),
             None => self.call_with(expr, function, values, places),
@@ -54,7 +54,7 @@ impl Specialiser<'_> {
 
     /// Code is added around a call for its `out` arguments, and that code takes them to be
     /// independent of the rest of the call.
-    fn check_apart(
+    fn require_apart(
         &self,
         call: &Expr,
         function: FunctionId,

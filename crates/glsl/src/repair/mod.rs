@@ -93,11 +93,13 @@ pub enum Quantity {
     Resolution,
     /// Any other number of pixels.
     Pixels,
+    /// None of those.
     Other,
 }
 
 /// What the repair needs to know of the shader's host.
 pub struct Surroundings<'a> {
+    /// What each uniform stands for.
     pub quantity: &'a dyn Fn(&Variable) -> Quantity,
     /// The width and height at which the shader will be drawn.
     pub pixels: [f64; 2],

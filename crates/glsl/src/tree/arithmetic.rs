@@ -8,7 +8,9 @@ use super::{Builtin, Expr, Op, Operator, Scalar};
 /// One step on single numbers. Booleans are 0 and 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Primitive {
+    /// An operator.
     Binary(Operator),
+    /// A built-in function.
     Function(Builtin),
     /// `a ? b : c`.
     Select,
@@ -18,8 +20,10 @@ pub enum Primitive {
 
 /// A kind of number.
 pub trait Arithmetic: Sized {
+    /// What stands for one number.
     type Number: Clone;
 
+    /// A number that is known.
     fn constant(&mut self, value: f64, scalar: Scalar) -> Self::Number;
 
     /// `result` is the type of what it gives, except that a selection gives what it is given.
@@ -30,6 +34,7 @@ pub trait Arithmetic: Sized {
         operands: &[Self::Number],
     ) -> Self::Number;
 
+    /// The same, as a float.
     fn float(&mut self, value: f64) -> Self::Number {
         self.constant(f64::from(value as f32), Scalar::Float)
     }
@@ -40,22 +45,27 @@ pub trait Arithmetic: Sized {
         self.primitive(Primitive::Binary(operator), result, &[a, b])
     }
 
+    /// `a + b`.
     fn plus(&mut self, a: Self::Number, b: Self::Number) -> Self::Number {
         self.binary(a, Operator::Add, b)
     }
 
+    /// `a - b`.
     fn minus(&mut self, a: Self::Number, b: Self::Number) -> Self::Number {
         self.binary(a, Operator::Subtract, b)
     }
 
+    /// `a * b`.
     fn times(&mut self, a: Self::Number, b: Self::Number) -> Self::Number {
         self.binary(a, Operator::Multiply, b)
     }
 
+    /// `a / b`.
     fn over(&mut self, a: Self::Number, b: Self::Number) -> Self::Number {
         self.binary(a, Operator::Divide, b)
     }
 
+    /// `a * factor`.
     fn scaled(&mut self, a: Self::Number, factor: f64) -> Self::Number {
         let factor = self.float(factor);
         self.times(a, factor)
@@ -67,14 +77,17 @@ pub trait Arithmetic: Sized {
         self.minus(one, a)
     }
 
+    /// A built-in function that is a primitive.
     fn call(&mut self, builtin: Builtin, operands: &[Self::Number]) -> Self::Number {
         self.primitive(Primitive::Function(builtin), Scalar::Float, operands)
     }
 
+    /// `test ? yes : no`.
     fn select(&mut self, test: Self::Number, yes: Self::Number, no: Self::Number) -> Self::Number {
         self.primitive(Primitive::Select, Scalar::Float, &[test, yes, no])
     }
 
+    /// `mod(a, b)`.
     fn modulo(&mut self, a: Self::Number, b: Self::Number) -> Self::Number {
         let quotient = self.over(a.clone(), b.clone());
         let whole = self.call(Builtin::Floor, &[quotient]);

@@ -7,20 +7,20 @@ use super::{
 use crate::source::Span;
 
 impl Expr {
-    pub fn literal(value: f64, ty: Type, span: Span) -> Self {
+    pub(crate) fn literal(value: f64, ty: Type, span: Span) -> Self {
         Self::new(Op::Literal(value), Vec::new(), ty, span)
     }
 
-    pub fn int(value: impl Into<f64>, span: Span) -> Self {
+    pub(crate) fn int(value: impl Into<f64>, span: Span) -> Self {
         Self::literal(value.into(), Type::INT, span)
     }
 
-    pub fn boolean(value: bool, span: Span) -> Self {
+    pub(crate) fn boolean(value: bool, span: Span) -> Self {
         Self::literal(value.into(), Type::BOOL, span)
     }
 
     /// A scalar, vector or matrix with these components. One stands for all of a vector's.
-    pub fn from_components(values: &[f64], ty: Type, span: Span) -> Self {
+    pub(crate) fn from_components(values: &[f64], ty: Type, span: Span) -> Self {
         let scalar = ty.component();
         let literals = values.iter().map(|&value| Self::literal(value, scalar, span));
         match values {
@@ -29,12 +29,12 @@ impl Expr {
         }
     }
 
-    pub fn builtin(builtin: Builtin, arguments: Vec<Expr>, ty: Type) -> Self {
+    pub(crate) fn builtin(builtin: Builtin, arguments: Vec<Expr>, ty: Type) -> Self {
         let span = arguments[0].span;
         Self::new(Op::Builtin(builtin), arguments, ty, span)
     }
 
-    pub fn converted(self, ty: Type) -> Self {
+    pub(crate) fn converted(self, ty: Type) -> Self {
         let span = self.span;
         match self.op {
             _ if self.ty == ty => self,
@@ -43,35 +43,35 @@ impl Expr {
         }
     }
 
-    pub fn assign(self, value: Expr) -> Self {
+    pub(crate) fn assign(self, value: Expr) -> Self {
         let (ty, span) = (self.ty, self.span);
         Self::new(Op::Assign(None), vec![self, value], ty, span)
     }
 
-    pub fn binary(self, operator: Operator, right: Expr) -> Self {
+    pub(crate) fn binary(self, operator: Operator, right: Expr) -> Self {
         let (ty, span) = (operator.result_type(self.ty, right.ty).unwrap_or(self.ty), self.span);
         Self::new(Op::Binary(operator), vec![self, right], ty, span)
     }
 
-    pub fn negated(self) -> Self {
+    pub(crate) fn negated(self) -> Self {
         let span = self.span;
         Self::new(Op::Not, vec![self], Type::BOOL, span)
     }
 
     /// `self ? yes : no`.
-    pub fn select(self, yes: Expr, no: Expr) -> Self {
+    pub(crate) fn select(self, yes: Expr, no: Expr) -> Self {
         let (ty, span) = (yes.ty, self.span);
         Self::new(Op::Select, vec![self, yes, no], ty, span)
     }
 
     /// `self[index]`.
-    pub fn item(self, index: Expr) -> Self {
+    pub(crate) fn item(self, index: Expr) -> Self {
         let (ty, span) = (self.ty.items().map_or(self.ty, |(item, _)| item), self.span);
         Self::new(Op::Index, vec![self, index], ty, span)
     }
 
     /// `count` components of a vector, from `first` on.
-    pub fn lanes(self, first: u8, count: u8) -> Self {
+    pub(crate) fn lanes(self, first: u8, count: u8) -> Self {
         if self.ty.size() == count {
             return self;
         }
@@ -79,7 +79,7 @@ impl Expr {
     }
 
     /// These components of a vector.
-    pub fn swizzled(self, lanes: &[u8]) -> Self {
+    pub(crate) fn swizzled(self, lanes: &[u8]) -> Self {
         if lanes.iter().copied().eq(0..self.ty.size()) {
             return self;
         }
@@ -90,7 +90,7 @@ impl Expr {
 
     /// Joins the parts, in order, by an associative operator. The tree is balanced, so that a long
     /// list does not make it deep.
-    pub fn joined(mut parts: Vec<Expr>, operator: Operator) -> Option<Self> {
+    pub(crate) fn joined(mut parts: Vec<Expr>, operator: Operator) -> Option<Self> {
         if parts.len() < 2 {
             return parts.pop();
         }
@@ -99,7 +99,7 @@ impl Expr {
     }
 
     /// `(effects, self)`.
-    pub fn after(self, effects: Vec<Expr>) -> Self {
+    pub(crate) fn after(self, effects: Vec<Expr>) -> Self {
         match Self::joined(effects, Operator::Comma) {
             Some(effects) => effects.binary(Operator::Comma, self),
             None => self,
@@ -108,13 +108,13 @@ impl Expr {
 }
 
 impl Module {
-    pub fn field(&self, whole: Expr, field: VariableId) -> Expr {
+    pub(crate) fn field(&self, whole: Expr, field: VariableId) -> Expr {
         let span = whole.span;
         Expr::new(Op::Field(field), vec![whole], self.variables[field].ty, span)
     }
 
     /// An array's elements, or a struct's fields.
-    pub fn members(&self, whole: &Expr) -> Vec<Expr> {
+    pub(crate) fn members(&self, whole: &Expr) -> Vec<Expr> {
         match (whole.ty.element, whole.ty.length) {
             (_, Some(length)) => {
                 (0..length as u32).map(|at| whole.clone().item(Expr::int(at, whole.span))).collect()
@@ -128,7 +128,12 @@ impl Module {
     }
 
     /// `for (int index = 0; index < end; index++) body`.
-    pub fn count_to(&self, index: VariableId, end: usize, body: Vec<Statement>) -> Statement {
+    pub(crate) fn count_to(
+        &self,
+        index: VariableId,
+        end: usize,
+        body: Vec<Statement>,
+    ) -> Statement {
         let span = self.variables[index].span;
         let step = Op::Step { by: Operator::Add, is_postfix: true };
         let repeat = Loop {

@@ -18,23 +18,29 @@ use super::{Element, Scalar, Type};
     strum::VariantArray,
 )]
 pub enum Extension {
+    /// `dFdx`, `dFdy` and `fwidth`.
     #[serde(rename = "GL_OES_standard_derivatives")]
     #[strum(to_string = "GL_OES_standard_derivatives")]
     Derivatives,
+    /// `gl_FragDepthEXT`.
     #[serde(rename = "GL_EXT_frag_depth")]
     #[strum(to_string = "GL_EXT_frag_depth")]
     FragDepth,
+    /// `gl_LastFragData`.
     #[serde(rename = "GL_EXT_shader_framebuffer_fetch")]
     #[strum(to_string = "GL_EXT_shader_framebuffer_fetch")]
     FramebufferFetch,
+    /// Lookups at a given level, in a fragment shader.
     #[serde(rename = "GL_EXT_shader_texture_lod")]
     #[strum(to_string = "GL_EXT_shader_texture_lod")]
     TextureLod,
 }
 
+/// A built-in function.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, strum::Display, strum::EnumString)]
 #[strum(serialize_all = "camelCase")]
 #[rustfmt::skip]
+#[expect(missing_docs, reason = "the variants are GLSL's own words")]
 pub enum Builtin {
     Radians, Degrees, Sin, Cos, Tan, Asin, Acos, Atan,
     Pow, Exp, Log, Exp2, Log2, Sqrt, Inversesqrt,
@@ -69,6 +75,7 @@ pub enum Builtin {
 pub enum Level {
     /// From how fast the coordinate changes across the screen. A bias may follow.
     Implicit,
+    /// A level that it is given.
     Explicit,
     /// From two gradients that it is given.
     Gradients,
@@ -79,8 +86,11 @@ pub enum Level {
 /// What a function that reads a texture takes, after its sampler and coordinate.
 #[derive(Clone, Copy)]
 pub struct Lookup {
+    /// Whether the coordinate is divided by its last component.
     pub is_projected: bool,
+    /// How the mipmap level is chosen.
     pub level: Level,
+    /// Whether a shift in texels follows.
     pub has_offset: bool,
 }
 
@@ -126,7 +136,7 @@ impl Slot {
 
 impl Builtin {
     /// `None` if it does not take these arguments.
-    pub fn result_type(self, arguments: &[Type]) -> Option<Type> {
+    pub(crate) fn result_type(self, arguments: &[Type]) -> Option<Type> {
         let is_vec = |ty: Type| ty.is_float() && !ty.is_matrix() && ty.size() > 1;
         match (self, arguments) {
             (Self::Transpose, &[m]) if m.is_matrix() => Some(Type::matrix(m.rows(), m.size())),
@@ -205,7 +215,7 @@ impl Builtin {
         }
     }
 
-    pub fn lookup(self) -> Option<Lookup> {
+    pub(crate) fn lookup(self) -> Option<Lookup> {
         use Builtin::*;
         use Level::{Explicit, Gradients, Implicit, Texel};
         let (is_projected, level, has_offset) = match self {
@@ -230,7 +240,7 @@ impl Builtin {
         Some(Lookup { is_projected, level, has_offset })
     }
 
-    pub fn is_lookup(self) -> bool {
+    pub(crate) fn is_lookup(self) -> bool {
         self.lookup().is_some()
     }
 
@@ -264,20 +274,21 @@ impl Builtin {
     }
 
     /// Whether its name is unknown to ES 1.00 and its extensions.
-    pub fn is_newer(self) -> bool {
+    pub(crate) fn is_newer(self) -> bool {
         self >= Self::Sinh
     }
 
     /// Whether it casts or packs floats to bits, or back.
-    pub fn reinterprets_bits(self) -> bool {
+    pub(crate) fn reinterprets_bits(self) -> bool {
         (Self::FloatBitsToInt..=Self::UnpackHalf2x16).contains(&self)
     }
 
     /// Whether ES 1.00 gives it to vertex shaders alone.
-    pub fn is_for_vertices(self) -> bool {
+    pub(crate) fn is_for_vertices(self) -> bool {
         matches!(self, Self::Texture2DLod | Self::Texture2DProjLod | Self::TextureCubeLod)
     }
 
+    /// The extension that a shader needs in order to call it.
     pub fn extension(self) -> Option<Extension> {
         match self {
             Self::DFdx | Self::DFdy | Self::Fwidth => Some(Extension::Derivatives),
@@ -289,7 +300,7 @@ impl Builtin {
     }
 
     /// Whether the result always fits the format of the arguments.
-    pub fn is_exact(self) -> bool {
+    pub(crate) fn is_exact(self) -> bool {
         use Builtin::*;
         matches!(self, Abs | Sign | Floor | Ceil | Min | Max | Clamp | Step | Faceforward)
     }

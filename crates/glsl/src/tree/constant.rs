@@ -5,6 +5,7 @@
 use super::arithmetic::{Arithmetic, Primitive};
 use super::{Builtin, Element, Expr, Module, Op, Operator, Scalar};
 
+/// As [`components`], for an expression that is one number.
 pub fn scalar(module: &Module, expr: &Expr) -> Option<f64> {
     components(module, expr).filter(|values| values.len() == 1).map(|values| values[0])
 }

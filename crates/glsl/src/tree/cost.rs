@@ -25,6 +25,7 @@ fn total(module: &Module, trips: &dyn Fn(&Loop) -> f64) -> f64 {
     functions[module.main].clamp(1.0, f32::MAX.into())
 }
 
+/// Roughly how often a loop's body runs.
 pub fn trips(module: &Module, repeat: &Loop) -> f64 {
     loops::counted(module, repeat)
         .ok()

@@ -3,7 +3,9 @@
 use super::{Builtin, Element, FunctionId, Precision, Type, VariableId};
 use crate::source::Span;
 
+/// A binary operator.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::IntoStaticStr, strum::EnumString)]
+#[expect(missing_docs, reason = "the variants are GLSL's own words")]
 pub enum Operator {
     #[strum(to_string = ",")]
     Comma,
@@ -48,41 +50,41 @@ pub enum Operator {
 }
 
 impl Operator {
-    pub fn symbol(self) -> &'static str {
+    pub(crate) fn symbol(self) -> &'static str {
         self.into()
     }
 
-    pub fn is_arithmetic(self) -> bool {
+    pub(crate) fn is_arithmetic(self) -> bool {
         matches!(self, Self::Add | Self::Subtract | Self::Multiply | Self::Divide)
     }
 
-    pub fn is_logical(self) -> bool {
+    pub(crate) fn is_logical(self) -> bool {
         matches!(self, Self::Or | Self::Xor | Self::And)
     }
 
-    pub fn is_comparison(self) -> bool {
+    pub(crate) fn is_comparison(self) -> bool {
         self.is_ordering() || matches!(self, Self::Equal | Self::NotEqual)
     }
 
-    pub fn is_ordering(self) -> bool {
+    pub(crate) fn is_ordering(self) -> bool {
         matches!(self, Self::Less | Self::Greater | Self::AtMost | Self::AtLeast)
     }
 
-    pub fn is_shift(self) -> bool {
+    pub(crate) fn is_shift(self) -> bool {
         matches!(self, Self::ShiftLeft | Self::ShiftRight)
     }
 
-    pub fn is_bitwise(self) -> bool {
+    pub(crate) fn is_bitwise(self) -> bool {
         self.is_shift() || matches!(self, Self::BitAnd | Self::BitOr | Self::BitXor)
     }
 
     /// Whether it takes only integers. GLSL ES 1.00 has none of these.
-    pub fn is_for_integers(self) -> bool {
+    pub(crate) fn is_for_integers(self) -> bool {
         self.is_bitwise() || self == Self::Remainder
     }
 
     /// `None` if it does not take these types.
-    pub fn result_type(self, left: Type, right: Type) -> Option<Type> {
+    pub(crate) fn result_type(self, left: Type, right: Type) -> Option<Type> {
         let is_same = left == right;
         match self {
             Self::Comma => Some(right),
@@ -109,34 +111,49 @@ fn product(left: Type, right: Type) -> Option<Type> {
     (left.size() == right.rows()).then_some(result)
 }
 
+/// What an expression does with its operands.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Op {
+    /// A number. A bool is 0 or 1.
     Literal(f64),
+    /// The variable itself.
     Variable(VariableId),
+    /// `-`.
     Negate,
+    /// `!`.
     Not,
     /// `~`.
     Complement,
     /// `++` or `--`.
     Step {
+        /// [`Operator::Add`] or [`Operator::Subtract`].
         by: Operator,
+        /// Whether its value is the one from before.
         is_postfix: bool,
     },
+    /// Of two operands.
     Binary(Operator),
+    /// `=`, or `+=` and its kin.
     Assign(Option<Operator>),
+    /// `a ? b : c`.
     Select,
+    /// `a[b]`.
     Index,
     /// The type tells how many of the lanes count.
     Swizzle([u8; 4]),
+    /// Of a struct.
     Field(VariableId),
+    /// A constructor of the expression's type.
     Construct,
+    /// A call of a built-in function.
     Builtin(Builtin),
+    /// A call of any other function.
     Call(FunctionId),
 }
 
 /// How tightly an operator binds, loosest first.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
-pub enum Binding {
+pub(crate) enum Binding {
     Comma,
     Assignment,
     Selection,
@@ -156,7 +173,7 @@ pub enum Binding {
 }
 
 impl Op {
-    pub fn binding(self) -> Binding {
+    pub(crate) fn binding(self) -> Binding {
         match self {
             Self::Binary(operator) => match operator {
                 Operator::Comma => Binding::Comma,
@@ -185,19 +202,25 @@ impl Op {
     }
 }
 
+/// An expression, with its type.
 #[derive(Clone, Debug)]
 pub struct Expr {
+    /// What it does.
     pub op: Op,
+    /// In the order in which they are written.
     pub operands: Vec<Expr>,
+    /// The type of its value.
     pub ty: Type,
     /// Set by [`super::precision::infer`].
     pub precision: Option<Precision>,
     /// A constant expression, as section 5.10 defines one.
     pub is_constant: bool,
+    /// Where it begins.
     pub span: Span,
 }
 
 impl Expr {
+    /// Works out whether it is constant.
     pub fn new(op: Op, operands: Vec<Expr>, ty: Type, span: Span) -> Self {
         let may_be_constant = match op {
             Op::Variable(_) | Op::Step { .. } | Op::Assign(_) | Op::Call(_) => false,
@@ -213,18 +236,19 @@ impl Expr {
         std::mem::replace(self, Self::literal(0.0, Type::VOID, self.span))
     }
 
+    /// Whether it picks a part of its first operand.
     pub fn is_access(&self) -> bool {
         matches!(self.op, Op::Index | Op::Swizzle(_) | Op::Field(_))
     }
 
     /// Whether it is an array inside a struct. NVIDIA's compiler refuses one as an `out` or `inout`
     /// argument.
-    pub fn is_array_field(&self) -> bool {
+    pub(crate) fn is_array_field(&self) -> bool {
         self.is_access() && self.ty.length.is_some()
     }
 
     /// Whether working it out twice, or not at all, could change what the shader does.
-    pub fn may_have_effect(&self) -> bool {
+    pub(crate) fn may_have_effect(&self) -> bool {
         self.any(&|part| {
             matches!(
                 part.op,
@@ -250,6 +274,7 @@ impl Expr {
         }
     }
 
+    /// Whether it, or any expression inside it, passes a test.
     pub fn any(&self, test: &dyn Fn(&Expr) -> bool) -> bool {
         test(self) || self.operands.iter().any(|operand| operand.any(test))
     }

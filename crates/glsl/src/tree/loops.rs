@@ -5,7 +5,9 @@ use super::{
     VariableId, constant, visit_expressions,
 };
 
+/// A loop of the form that Appendix A of the specification allows.
 pub struct Counted {
+    /// The variable that counts.
     pub index: VariableId,
     /// Where its numbers can be worked out.
     pub header: Option<Header>,
@@ -104,7 +106,7 @@ pub fn counted(module: &Module, repeat: &Loop) -> Result<Counted, &'static str> 
 }
 
 /// Whether the expression is made only of constants and these loop indices.
-pub fn is_constant_index(expr: &Expr, indices: &[VariableId]) -> bool {
+pub(crate) fn is_constant_index(expr: &Expr, indices: &[VariableId]) -> bool {
     !expr.any(&|part| match part.op {
         Op::Variable(id) => !part.is_constant && !indices.contains(&id),
         Op::Call(_) | Op::Assign(_) | Op::Step { .. } => true,

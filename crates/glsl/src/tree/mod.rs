@@ -21,12 +21,15 @@ mod usage;
 
 pub use builtins::{Builtin, Extension, Level, Lookup};
 pub use declaration::{Function, Origin, Stage, Storage, Struct, Variable};
-pub use expression::{Binding, Expr, Op, Operator};
+pub(crate) use expression::Binding;
+pub use expression::{Expr, Op, Operator};
 pub use handle::{ByFunction, ByVariable, FunctionId, Handle, Table, VariableId};
 pub use module::Module;
 pub use statement::{
-    Action, Jump, Loop, LoopForm, Statement, always_returns, has_discard, has_own_jump,
-    named_variables, replace_own_jumps, replace_returns, visit_expressions, visit_statements,
+    Action, Jump, Loop, LoopForm, Statement, always_returns, has_discard, visit_expressions,
+};
+pub(crate) use statement::{
+    has_own_jump, named_variables, replace_own_jumps, replace_returns, visit_statements,
     visit_statements_mut,
 };
 pub use types::{Element, Precision, Scalar, Type};

@@ -10,31 +10,40 @@ use super::{
 use crate::problem::{Note, Problem};
 use crate::source::{Sources, Span};
 
+/// One stage's shader, with its names resolved and its types checked.
 #[derive(Clone)]
 pub struct Module {
+    /// Which kind of shader it is.
     pub stage: Stage,
+    /// The files that its spans point into.
     pub sources: Sources,
+    /// Every variable, parameter, field and function's result.
     pub variables: ByVariable<Variable>,
+    /// By the number in [`Element::Struct`].
     pub structs: Vec<Struct>,
+    /// Every function but the built-in ones.
     pub functions: ByFunction<Function>,
     /// The file's top level, in order. Structs and helper functions are not listed: they go before it.
     pub globals: Vec<Statement>,
+    /// The entry point.
     pub main: FunctionId,
     /// The `main` of the source. Passes wrap it in another, to run code before and after it.
     pub written_main: FunctionId,
     /// For arithmetic that takes a precision from nothing around it.
     pub default_float: Precision,
     /// Helper functions already read, by file and macros.
-    pub helpers: HashMap<String, Vec<FunctionId>>,
+    pub(crate) helpers: HashMap<String, Vec<FunctionId>>,
     /// The names in its `${name}`s.
     pub placeholders: BTreeSet<String>,
     /// The numbers of each uniform's initialiser. The text that is written has none, so the host must
     /// set them.
     pub initial_values: BTreeMap<VariableId, Vec<f64>>,
+    /// What its author should be told.
     pub notes: Vec<Note>,
 }
 
 impl Module {
+    /// An empty one, for the front end to fill.
     pub fn new(stage: Stage) -> Self {
         Self {
             stage,
@@ -53,12 +62,13 @@ impl Module {
         }
     }
 
+    /// Adds to [`Self::notes`].
     pub fn note(&mut self, problem: Problem, span: Span, message: impl Into<String>) {
         self.notes.push(Note { problem, span, message: message.into() });
     }
 
     /// Adds a variable of a pass's own, under a name that no other has.
-    pub fn add_helper_variable(
+    pub(crate) fn add_helper_variable(
         &mut self,
         purpose: &str,
         ty: Type,
@@ -83,7 +93,7 @@ impl Module {
 
     /// A new global of a pass's own. GLSL has no recursion, so a global can hold any temporary
     /// value, and needs no statement near its use to declare it.
-    pub fn add_helper_global(
+    pub(crate) fn add_helper_global(
         &mut self,
         purpose: &str,
         ty: Type,
@@ -105,7 +115,7 @@ impl Module {
     }
 
     /// Adds a function of a pass's own. `body` is given its parameters.
-    pub fn add_helper_function(
+    pub(crate) fn add_helper_function(
         &mut self,
         name: &str,
         result: Type,
@@ -122,7 +132,7 @@ impl Module {
     }
 
     /// The helper function with this key, which `make` adds when it is first asked for.
-    pub fn shared_helper(
+    pub(crate) fn shared_helper(
         &mut self,
         key: String,
         make: impl FnOnce(&mut Self) -> FunctionId,
@@ -135,13 +145,14 @@ impl Module {
         id
     }
 
+    /// The variable, as an expression.
     pub fn read(&self, id: VariableId, span: Span) -> Expr {
         let Variable { ty, storage, precision, .. } = self.variables[id];
         let is_constant = storage == Storage::Const;
         Expr { is_constant, precision, ..Expr::new(Op::Variable(id), Vec::new(), ty, span) }
     }
 
-    pub fn call(&self, function: FunctionId, arguments: Vec<Expr>, span: Span) -> Expr {
+    pub(crate) fn call(&self, function: FunctionId, arguments: Vec<Expr>, span: Span) -> Expr {
         let Variable { ty, precision, .. } = *self.signature(function);
         Expr { precision, ..Expr::new(Op::Call(function), arguments, ty, span) }
     }
@@ -174,6 +185,7 @@ impl Module {
         first.unwrap_or_else(|| self.entry_span())
     }
 
+    /// Empty if it has none.
     pub fn body(&self, function: FunctionId) -> &[Statement] {
         self.functions[function].body.as_deref().unwrap_or_default()
     }
@@ -183,6 +195,7 @@ impl Module {
         std::iter::once(&self.globals[..]).chain(self.functions.ids().map(|id| self.body(id)))
     }
 
+    /// In the order of their declarations.
     pub fn global_variables(&self) -> impl Iterator<Item = (VariableId, &Variable)> {
         self.globals.iter().filter_map(|statement| match statement.action {
             Action::Declare(id, _) => Some((id, &self.variables[id])),
@@ -190,6 +203,7 @@ impl Module {
         })
     }
 
+    /// The same, of one storage.
     pub fn globals_in(&self, storage: Storage) -> impl Iterator<Item = (VariableId, &Variable)> {
         self.global_variables().filter(move |(_, variable)| variable.storage == storage)
     }
@@ -218,11 +232,12 @@ impl Module {
     }
 
     /// Whether it is an array, or a struct with one inside. ES 1.00 has no such values.
-    pub fn holds_array(&self, ty: Type) -> bool {
+    pub(crate) fn holds_array(&self, ty: Type) -> bool {
         ty.length.is_some()
             || matches!(ty.element, Element::Struct(id) if self.structs[id].holds_array)
     }
 
+    /// The numbers in a value of this type.
     pub fn components(&self, ty: Type) -> usize {
         let each = match ty.element {
             Element::Struct(id) => self.structs[id].components,
@@ -232,7 +247,7 @@ impl Module {
     }
 
     /// How many of a struct's numbers come before `field`.
-    pub fn field_offset(&self, structure: usize, field: VariableId) -> usize {
+    pub(crate) fn field_offset(&self, structure: usize, field: VariableId) -> usize {
         let before = self.structs[structure].fields.iter().take_while(|&&other| other != field);
         before.map(|&other| self.components(self.variables[other].ty)).sum()
     }

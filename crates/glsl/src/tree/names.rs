@@ -70,10 +70,11 @@ const RESERVED: &[&str] = &[
     "volatile",
 ];
 
-pub fn helper(name: &str) -> SmolStr {
+pub(crate) fn helper(name: &str) -> SmolStr {
     format!("{PREFIX}{name}").into()
 }
 
+/// A name of ours, which `number` tells from others of the same purpose.
 pub fn numbered(purpose: &str, number: impl Display) -> SmolStr {
     helper(&format!("{purpose}{number}"))
 }

@@ -17,7 +17,7 @@ pub fn infer(module: &mut Module, kept: Option<VariableId>) {
     module.functions.ids().for_each(|id| infer_function(module, id, kept));
 }
 
-pub fn infer_function(module: &mut Module, id: FunctionId, kept: Option<VariableId>) {
+pub(crate) fn infer_function(module: &mut Module, id: FunctionId, kept: Option<VariableId>) {
     if let Some(mut body) = module.functions[id].body.take() {
         infer_block(module, &mut body, Some(module.functions[id].result), kept);
         module.functions[id].body = Some(body);
@@ -35,7 +35,7 @@ pub fn change(module: &mut Module, rule: impl Fn(Precision) -> Precision) {
 }
 
 /// The parameters or fields that the operands are stored in, if any.
-pub fn receivers<'a>(module: &'a Module, expr: &Expr) -> &'a [VariableId] {
+pub(crate) fn receivers<'a>(module: &'a Module, expr: &Expr) -> &'a [VariableId] {
     match (expr.op, expr.ty.element) {
         (Op::Call(id), _) => &module.functions[id].parameters,
         (Op::Construct, Element::Struct(id)) => &module.structs[id].fields,

@@ -3,55 +3,78 @@
 use super::{Expr, FunctionId, Op, VariableId};
 use crate::source::Span;
 
+/// How a loop is written.
 #[derive(Clone, Copy, PartialEq)]
+#[expect(missing_docs, reason = "the variants are GLSL's own words")]
 pub enum LoopForm {
     For,
     While,
     DoWhile,
 }
 
+/// Any of the three loops.
 #[derive(Clone)]
 pub struct Loop {
+    /// Which one.
     pub form: LoopForm,
+    /// Runs once, before it.
     pub setup: Vec<Statement>,
+    /// `None` is always true.
     pub condition: Option<Expr>,
+    /// Runs after each trip.
     pub step: Option<Expr>,
+    /// What is repeated.
     pub body: Vec<Statement>,
 }
 
+/// A jump that carries no value.
 #[derive(Clone, Copy, PartialEq, strum::Display)]
 #[strum(serialize_all = "lowercase")]
+#[expect(missing_docs, reason = "the variants are GLSL's own words")]
 pub enum Jump {
     Break,
     Continue,
     Discard,
 }
 
+/// What a statement does.
 #[derive(Clone)]
 pub enum Action {
+    /// Declares a function. Only at the top level.
     Prototype(FunctionId),
+    /// Defines one, likewise.
     Definition(FunctionId),
+    /// With its initialiser.
     Declare(VariableId, Option<Expr>),
+    /// An expression, for its effects.
     Evaluate(Expr),
+    /// The test, then the two branches.
     If(Expr, Vec<Statement>, Vec<Statement>),
+    /// `for`, `while` or `do`.
     Loop(Box<Loop>),
     /// As in the source, the labels stand among the statements.
     Switch(Expr, Vec<Statement>),
     /// A label directly inside a `switch`. `None` is `default`.
     Case(Option<f64>),
+    /// Statements in braces.
     Block(Vec<Statement>),
+    /// With the function's result.
     Return(Option<Expr>),
+    /// `break`, `continue` or `discard`.
     Jump(Jump),
 }
 
+/// A statement, with its place.
 #[derive(Clone)]
 pub struct Statement {
+    /// What it does.
     pub action: Action,
+    /// Where it begins.
     pub span: Span,
 }
 
 impl Action {
-    pub fn at(self, span: Span) -> Statement {
+    pub(crate) fn at(self, span: Span) -> Statement {
         Statement { action: self, span }
     }
 }
@@ -65,6 +88,7 @@ impl From<Expr> for Statement {
 /// Defines a method that lists a statement's own expressions and blocks.
 macro_rules! parts {
     ($name:ident, $as_ref:ident $(, $mut:tt)?) => {
+        /// Its own expressions, and then its own blocks.
         pub fn $name(&$($mut)? self) -> (impl Iterator<Item = &$($mut)? Expr>, impl Iterator<Item = &$($mut)? Vec<Statement>>) {
             let (expressions, blocks) = match &$($mut)? self.action {
                 Action::Declare(_, value) | Action::Return(value) => ([value.$as_ref(), None], [None, None]),
@@ -88,6 +112,7 @@ impl Statement {
     parts!(parts_mut, as_mut, mut);
 }
 
+/// Visits each statement, and then those inside it.
 pub fn visit_statements<'a>(block: &'a [Statement], visitor: &mut dyn FnMut(&'a Statement)) {
     for statement in block {
         visitor(statement);
@@ -108,12 +133,14 @@ pub fn named_variables(block: &[Statement]) -> Vec<VariableId> {
     named
 }
 
+/// Whether any statement in it is a `discard`.
 pub fn has_discard(block: &[Statement]) -> bool {
     let mut found = false;
     visit_statements(block, &mut |it| found |= matches!(it.action, Action::Jump(Jump::Discard)));
     found
 }
 
+/// As [`visit_statements`].
 pub fn visit_statements_mut(block: &mut [Statement], visitor: &mut dyn FnMut(&mut Statement)) {
     for statement in block {
         visitor(statement);
@@ -164,12 +191,14 @@ fn replace(
     }
 }
 
+/// Visits each expression of each statement, and then those inside it.
 pub fn visit_expressions<'a>(block: &'a [Statement], visitor: &mut dyn FnMut(&'a Expr)) {
     visit_statements(block, &mut |statement| {
         statement.parts().0.for_each(|expr| expr.visit(visitor))
     });
 }
 
+/// Whether every way through it ends in a `return`.
 pub fn always_returns(block: &[Statement]) -> bool {
     block.iter().any(|statement| match &statement.action {
         Action::Return(_) => true,

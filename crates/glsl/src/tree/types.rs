@@ -5,6 +5,7 @@ use std::str::FromStr;
 
 use serde::Serialize;
 
+/// A precision qualifier.
 #[derive(
     Clone,
     Copy,
@@ -19,19 +20,24 @@ use serde::Serialize;
     strum::EnumString,
 )]
 pub enum Precision {
+    /// `lowp`.
     #[serde(rename = "lowp")]
     #[strum(to_string = "lowp")]
     Low,
+    /// `mediump`.
     #[serde(rename = "mediump")]
     #[strum(to_string = "mediump")]
     Medium,
+    /// `highp`.
     #[serde(rename = "highp")]
     #[strum(to_string = "highp")]
     High,
 }
 
+/// What a vector is made of.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::Display)]
 #[strum(serialize_all = "lowercase")]
+#[expect(missing_docs, reason = "the variants are GLSL's own words")]
 pub enum Scalar {
     Bool,
     Int,
@@ -42,12 +48,15 @@ pub enum Scalar {
 /// A type that is not an array.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Element {
+    /// The result of a function that has none.
     Void,
     /// One to four components: a scalar is a vector of one.
     Vector(Scalar, u8),
     /// Columns, then rows.
     Matrix(u8, u8),
+    /// A flat texture.
     Sampler2D,
+    /// A cube map.
     SamplerCube,
     /// Never the type of a [`retro_gles_shader::dialects::Uniform`]: those are listed field by field.
     Struct(usize),
@@ -99,10 +108,11 @@ impl FromStr for Element {
 
 impl Element {
     /// Whether it came after ES 1.00.
-    pub fn is_newer(self) -> bool {
+    pub(crate) fn is_newer(self) -> bool {
         self.is_unsigned() || self.is_non_square()
     }
 
+    /// Of either kind.
     pub fn is_sampler(self) -> bool {
         matches!(self, Self::Sampler2D | Self::SamplerCube)
     }
@@ -112,11 +122,11 @@ impl Element {
         Type::from(self).components()
     }
 
-    pub fn is_non_square(self) -> bool {
+    pub(crate) fn is_non_square(self) -> bool {
         matches!(self, Self::Matrix(columns, rows) if columns != rows)
     }
 
-    pub fn is_unsigned(self) -> bool {
+    pub(crate) fn is_unsigned(self) -> bool {
         matches!(self, Self::Vector(Scalar::Uint, _))
     }
 
@@ -129,7 +139,7 @@ impl Element {
     }
 
     /// The type whose `precision` statement covers this one.
-    pub fn precision_class(self) -> Option<Self> {
+    pub(crate) fn precision_class(self) -> Option<Self> {
         match Type::from(self).scalar() {
             Some(Scalar::Bool) => None,
             Some(Scalar::Int | Scalar::Uint) => Some(Type::INT.element),
@@ -139,9 +149,12 @@ impl Element {
     }
 }
 
+/// An [`Element`], or an array of them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Type {
+    /// The type itself, or that of the array's items.
     pub element: Element,
+    /// `None` unless it is an array.
     pub length: Option<usize>,
 }
 
@@ -152,20 +165,25 @@ impl From<Element> for Type {
 }
 
 impl Type {
+    /// `void`.
     pub const VOID: Self = Self { element: Element::Void, length: None };
-    pub const BOOL: Self = Self::vector(Scalar::Bool, 1);
+    pub(crate) const BOOL: Self = Self::vector(Scalar::Bool, 1);
+    /// `int`.
     pub const INT: Self = Self::vector(Scalar::Int, 1);
-    pub const UINT: Self = Self::vector(Scalar::Uint, 1);
+    pub(crate) const UINT: Self = Self::vector(Scalar::Uint, 1);
+    /// `float`.
     pub const FLOAT: Self = Self::floats(1);
 
-    pub const fn vector(scalar: Scalar, size: u8) -> Self {
+    pub(crate) const fn vector(scalar: Scalar, size: u8) -> Self {
         Self { element: Element::Vector(scalar, size), length: None }
     }
 
+    /// `float` for 1, or else a `vec`.
     pub const fn floats(size: u8) -> Self {
         Self::vector(Scalar::Float, size)
     }
 
+    /// A `mat`.
     pub const fn matrix(columns: u8, rows: u8) -> Self {
         Self { element: Element::Matrix(columns, rows), length: None }
     }
@@ -180,36 +198,39 @@ impl Type {
     }
 
     /// The type of one of its numbers.
-    pub fn component(self) -> Self {
+    pub(crate) fn component(self) -> Self {
         self.scalar().map_or(self, |scalar| Self::vector(scalar, 1))
     }
 
+    /// Whether it is a float, or a vector or a matrix of them.
     pub fn is_float(self) -> bool {
         self.scalar() == Some(Scalar::Float)
     }
 
+    /// Whether it is a signed integer, or a vector of them.
     pub fn is_int(self) -> bool {
         self.scalar() == Some(Scalar::Int)
     }
 
-    pub fn is_uint(self) -> bool {
+    pub(crate) fn is_uint(self) -> bool {
         self.scalar() == Some(Scalar::Uint)
     }
 
     /// Signed or unsigned.
-    pub fn is_integer(self) -> bool {
+    pub(crate) fn is_integer(self) -> bool {
         self.is_int() || self.is_uint()
     }
 
-    pub fn is_numeric(self) -> bool {
+    pub(crate) fn is_numeric(self) -> bool {
         self.is_float() || self.is_integer()
     }
 
     /// Whether it can be assigned and compared.
-    pub fn is_value(self) -> bool {
+    pub(crate) fn is_value(self) -> bool {
         self != Self::VOID && !self.element.is_sampler()
     }
 
+    /// An array of matrices is not one.
     pub fn is_matrix(self) -> bool {
         matches!((self.element, self.length), (Element::Matrix(..), None))
     }

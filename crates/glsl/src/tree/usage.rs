@@ -3,6 +3,7 @@
 use super::{ByFunction, ByVariable, FunctionId, Module, Op, Statement, visit_expressions};
 use crate::source::Span;
 
+/// Which functions and variables a shader uses.
 pub struct Usage {
     /// Functions, each after all those that it calls.
     pub order: Vec<FunctionId>,
@@ -27,6 +28,7 @@ fn calls_in(block: &[Statement]) -> Vec<(FunctionId, Span)> {
 }
 
 impl Usage {
+    /// Follows every call.
     pub fn of(module: &Module) -> Self {
         let (mut order, mut recursion) = (Vec::new(), None);
         let (mut is_seen, mut is_open) =
@@ -68,6 +70,7 @@ impl Usage {
         Self { order, is_reached, is_live, is_named, recursion }
     }
 
+    /// The functions that can run, each after those that it calls.
     pub fn reached(&self) -> impl Iterator<Item = FunctionId> {
         self.order.iter().copied().filter(|&id| self.is_reached[id])
     }

@@ -10,7 +10,7 @@ use glsl::prepare::{self, located};
 use glsl::problem::Problem;
 use glsl::source::{Error, Fallible, Location, Span, decode};
 use glsl::tree::{Module, Origin, Stage, Storage, Type};
-use glsl::{embedded, limits};
+use glsl::{front, limits};
 use smol_str::SmolStr;
 
 use super::detect::Names;
@@ -300,5 +300,5 @@ fn read_our_vertex(
         declarations += "uniform vec2 surfaceSize;";
     }
     let defines = [("DECLARATIONS", declarations), ("ASSIGNMENTS", assignments)];
-    embedded::read(module, "rectangle.vert", &embedded_text, &defines, options)
+    front::read_embedded(module, "rectangle.vert", &embedded_text, &defines, options)
 }

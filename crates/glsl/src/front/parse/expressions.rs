@@ -130,7 +130,7 @@ impl<'a> Parser<'a> {
     /// `a + b + c` makes the tree deeper with no recursion here, so its height is checked too.
     fn node(&self, form: Form<'a>, operands: Vec<Expr<'a>>, span: Span) -> Fallible<Expr<'a>> {
         let height = 1 + operands.iter().map(|operand| operand.height).max().unwrap_or(0);
-        self.check_height(height)?;
+        self.limit_height(height)?;
         Ok(Expr { form, operands, span, height })
     }
 }

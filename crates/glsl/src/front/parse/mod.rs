@@ -109,10 +109,10 @@ impl<'a> Parser<'a> {
     /// Goes down the tree. The caller takes `levels` from `depth` again, unless it fails.
     fn descend(&mut self, levels: usize) -> Fallible<()> {
         self.depth += levels;
-        self.check_height(0)
+        self.limit_height(0)
     }
 
-    fn check_height(&self, height: usize) -> Fallible<()> {
+    fn limit_height(&self, height: usize) -> Fallible<()> {
         if self.depth + height > limits::NESTING {
             let most = limits::NESTING;
             return self.span().refuse(format!("the code is nested more than {most} deep"));

@@ -13,7 +13,9 @@ pub const HEADER_ENDINGS: [&str; 2] = ["h", "inc"];
 /// A file that some `#include` names, or why it could not be read.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Included {
+    /// As [`included_paths`] gives it.
     pub path: String,
+    /// Its bytes, or the reason.
     pub contents: Result<Vec<u8>, String>,
 }
 

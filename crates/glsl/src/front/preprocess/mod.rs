@@ -11,7 +11,8 @@ pub use includes::{HEADER_ENDINGS, Included, SHADER_ENDINGS, included_paths};
 use smol_str::SmolStr;
 
 use macros::Macros;
-pub use token::{Kind, Token, integer, tokenize};
+pub(crate) use token::integer;
+pub use token::{Kind, Token, tokenize};
 
 use crate::embedded::Files;
 use crate::limits;
@@ -27,6 +28,7 @@ struct Conditional {
     has_else: bool,
 }
 
+/// Follows directives and expands macros.
 pub struct Preprocessor<'a> {
     sources: &'a mut Sources,
     macros: Macros,
@@ -41,7 +43,9 @@ pub struct Preprocessor<'a> {
     files: Option<Files<'a>>,
 }
 
+/// What the preprocessor makes of a shader's files.
 pub struct Preprocessed {
+    /// The code, with its macros expanded.
     pub tokens: Vec<Token>,
     /// Every name in the files, also in directives and in branches that are not taken, and
     /// every name that `##` has made.
@@ -51,6 +55,7 @@ pub struct Preprocessed {
 }
 
 impl<'a> Preprocessor<'a> {
+    /// Starts with the macros of the device that `options` describes. Files are added to `sources`.
     pub fn new(sources: &'a mut Sources, options: &Options) -> Self {
         let mut this = Self {
             sources,
@@ -70,6 +75,7 @@ impl<'a> Preprocessor<'a> {
         this
     }
 
+    /// Defines a macro as a number.
     pub fn define(&mut self, name: &str, value: usize) {
         let value = Token::number(value, Span::default());
         let name = Token { text: name.into(), ..value.clone() };

@@ -5,32 +5,43 @@ use smol_str::SmolStr;
 use crate::limits;
 use crate::source::Span;
 
+/// What a token is.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Kind {
+    /// A name or a keyword.
     Word,
+    /// Anything that begins as a number does. It may not be a valid one.
     Number,
+    /// An operator, a bracket, a string, or any other character.
     Symbol,
     /// JavaScript's `${name}`.
     Placeholder,
 }
 
+/// A word, a number or a symbol.
 #[derive(Clone, Debug)]
 pub struct Token {
+    /// Which of those it is.
     pub kind: Kind,
+    /// As it is written.
     pub text: SmolStr,
+    /// Its first byte. A token of a macro's body has the place of the call.
     pub span: Span,
+    /// Whether it is the first on its line.
     pub starts_line: bool,
+    /// Whether a space or a comment comes before it.
     pub follows_space: bool,
     /// A macro's name met inside that macro, which must never expand.
     pub is_spent: bool,
 }
 
 impl Token {
+    /// Whether it is written so.
     pub fn is(&self, text: &str) -> bool {
         self.text == text
     }
 
-    pub fn number(value: usize, span: Span) -> Self {
+    pub(crate) fn number(value: usize, span: Span) -> Self {
         let (kind, text) = (Kind::Number, value.to_string().into());
         Self { kind, text, span, starts_line: false, follows_space: true, is_spent: false }
     }
