@@ -10,7 +10,9 @@ const BOX = "demo=sdf&scene=box&size=96x64";
 
 async function expectColour(page, colour) {
   for (let tries = 1; ; tries++) {
-    const found = [...(await pixelsOf(page)).bytes.slice(0, 3)];
+    // In the middle, since a canvas that is scaled to fit blends into the page at its edges.
+    const { width, height, bytes } = await pixelsOf(page);
+    const found = [...bytes.slice(4 * (width * (height >> 1) + (width >> 1))).slice(0, 3)];
     if (String(found) === String(colour) || tries === 20) return assert.deepEqual(found, colour);
   }
 }

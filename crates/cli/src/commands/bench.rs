@@ -68,6 +68,7 @@ impl Bench {
         }
 
         let mut timings = self.time(&gpu, &work, kms.as_mut().map(|kms| kms as _))?;
+        #[allow(clippy::drop_non_drop, reason = "only Linux has a screen to give back")]
         drop(kms);
         let slowdowns = baseline.iter().flat_map(|it| it.slowdowns(&timings, self.max_slowdown));
         timings.failure = slowdowns.reduce(|all, next| all + "\n" + &next);

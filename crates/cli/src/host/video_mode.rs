@@ -1,6 +1,5 @@
 //! Which screen to use where there is no desktop, and in which mode.
 
-use std::cmp::Reverse;
 use std::fmt;
 use std::str::FromStr;
 
@@ -49,17 +48,6 @@ pub enum Miss {
     NoScreen(String),
     /// The screen does not offer it.
     NoMode(String),
-}
-
-/// The index of a mode to try when there is too little memory for `present`: the largest with about
-/// half of its pixels or fewer, and of the same shape if there is one.
-pub fn smaller(modes: &[VideoMode], present: Size) -> Option<usize> {
-    let fitting =
-        modes.iter().enumerate().filter(|(_, it)| 10 * it.size.area() <= 6 * present.area());
-    let rank = |mode: &VideoMode| {
-        ((mode.size.aspect() / present.aspect() - 1.0).abs() > 0.02, Reverse(mode.size.area()))
-    };
-    fitting.min_by_key(|(_, mode)| rank(mode)).map(|(index, _)| index)
 }
 
 impl Choice {
@@ -169,11 +157,4 @@ fn the_connected_screen_is_found_on_any_card_in_the_nearest_mode() {
     assert_eq!(among(&[jack.clone(), plain("HDMI-A-1")]), 1);
     assert_eq!(among(&[jack.clone(), plain("HDMI-A-1"), lit]), 2);
     assert_eq!(among(&[connectors[0].clone(), jack]), 1);
-}
-
-#[test]
-fn a_smaller_mode_keeps_the_shape_where_it_can() {
-    let modes = ["3840x2160", "3200x1800", "2048x1536", "1920x1080", "1920x1080@50", "640x480"];
-    let modes = modes.map(|mode| mode.parse::<VideoMode>().unwrap());
-    assert_eq!([0, 3, 5].map(|at| smaller(&modes, modes[at].size)), [Some(3), Some(5), None]);
 }

@@ -1,14 +1,16 @@
 //! One screen in one mode, with a context that draws to it.
 
+use std::cmp::Reverse;
+
 use drm::control::connector::State;
 use retro_gles::host::terminal::warn;
-use retro_gles::{Error, Result};
+use retro_gles::{Error, Result, Size};
 
 use super::allocator::Allocator;
 use super::card::{self, Socket};
 use super::scanout::{Scanout, busy};
 use super::swap_chain::SwapChain;
-use crate::host::video_mode::{Choice, Miss, VideoMode, smaller};
+use crate::host::video_mode::{Choice, Miss, VideoMode};
 
 /// Why there is no output.
 pub enum Absence {
@@ -124,4 +126,22 @@ impl Output {
         let Some(scanout) = &mut self.scanout else { return Ok(0) };
         self.chain.swap(scanout).map(|()| scanout.take_missed_flips())
     }
+}
+
+/// The index of a mode to try when there is too little memory for `present`: the largest with about
+/// half of its pixels or fewer, and of the same shape if there is one.
+fn smaller(modes: &[VideoMode], present: Size) -> Option<usize> {
+    let fitting =
+        modes.iter().enumerate().filter(|(_, it)| 10 * it.size.area() <= 6 * present.area());
+    let rank = |mode: &VideoMode| {
+        ((mode.size.aspect() / present.aspect() - 1.0).abs() > 0.02, Reverse(mode.size.area()))
+    };
+    fitting.min_by_key(|(_, mode)| rank(mode)).map(|(index, _)| index)
+}
+
+#[test]
+fn a_smaller_mode_keeps_the_shape_where_it_can() {
+    let modes = ["3840x2160", "3200x1800", "2048x1536", "1920x1080", "1920x1080@50", "640x480"];
+    let modes = modes.map(|mode| mode.parse::<VideoMode>().unwrap());
+    assert_eq!([0, 3, 5].map(|at| smaller(&modes, modes[at].size)), [Some(3), Some(5), None]);
 }
