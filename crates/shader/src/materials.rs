@@ -56,15 +56,25 @@ impl Noise {
     fn at(&self, place: [f32; 2]) -> f32 {
         let (mut sum, mut total, mut weight) = (0.0, 0.0, 1.0);
         for lattice in &self.0 {
-            let [x, y] = [0, 1].map(|axis| place[axis] * lattice.size().floats()[axis]);
-            let ease = |along: f32| along.fract().powi(2) * (3.0 - 2.0 * along.fract());
-            let column = |right| [0, 1].map(|up| *lattice.wrapped(x as i64 + right, y as i64 + up));
-            let [low, high] = mix(column(0), column(1), ease(x));
-            sum += weight * mix([low], [high], ease(y))[0];
+            let Size { width, height } = lattice.size();
+            let (left, right, across) = between(place[0], width);
+            let (below, above, up) = between(place[1], height);
+            let row = |y| lattice[(left, y)] + across * (lattice[(right, y)] - lattice[(left, y)]);
+            let (low, high) = (row(below), row(above));
+            sum += weight * (low + up * (high - low));
             (total, weight) = (total + weight, 0.6 * weight);
         }
         sum / total
     }
+}
+
+/// The lines of a lattice on each side of a place from 0 to 1, and the second one's share. It runs
+/// millions of times before a first frame, so it does without dividing.
+fn between(place: f32, cells: u32) -> (u32, u32, f32) {
+    let along = place * cells as f32;
+    let first = along as u32;
+    let part = along - first as f32;
+    (first, if first + 1 == cells { 0 } else { first + 1 }, part * part * (3.0 - 2.0 * part))
 }
 
 #[test]
