@@ -4,7 +4,7 @@ use glam::{Mat4, Vec3};
 
 use super::camera::Camera;
 use super::sheet::{SIDE, Triangle, square};
-use super::{Pass, Sheet};
+use super::{Exposure, Sheet};
 use crate::Result;
 use crate::demos::Frame;
 use crate::gl::{Compiler, Gpu, Mesh, Program, ProgramDescriptor, Surface};
@@ -33,8 +33,8 @@ impl Sheet for Faithful {
         true
     }
 
-    fn draw(&self, camera: &Camera, frame: &Frame, passes: &[Pass], target: &Surface) {
-        for &Pass { how, jitter: [x, y] } in passes {
+    fn draw(&self, camera: &Camera, frame: &Frame, exposures: &[Exposure], target: &Surface) {
+        for &Exposure { how, jitter: [x, y] } in exposures {
             let adjustment = Mat4::from_mat3_translation(camera.adjustment, Vec3::new(x, y, 0.0));
             let uniforms = [camera.angle(frame).into(), adjustment.into()];
             self.program.draw_with(how, &self.mesh, target, &uniforms);

@@ -50,11 +50,11 @@ pub fn scenes() -> Vec<Scene> {
 /// What differs between the paths.
 trait Sheet {
     fn needs_depth(&self) -> bool;
-    fn draw(&self, camera: &Camera, frame: &Frame, passes: &[Pass], target: &Surface);
+    fn draw(&self, camera: &Camera, frame: &Frame, exposures: &[Exposure], target: &Surface);
 }
 
 /// One drawing of the sheet.
-struct Pass {
+struct Exposure {
     how: Draw,
     /// How far the sheet is moved, in clip space, to bring a sample to each pixel's centre.
     jitter: [f32; 2],
@@ -100,15 +100,15 @@ impl PerlinMesh {
 impl Demo for PerlinMesh {
     fn draw(&self, frame: &Frame, target: &Surface) {
         let [width, height] = target.size().floats();
-        let pass = |only_channel, [x, y]: [f32; 2]| Pass {
+        let exposure = |only_channel, [x, y]: [f32; 2]| Exposure {
             how: Draw { load: WHITE, only_channel, ..Draw::default() },
             jitter: [-2.0 * x / width, -2.0 * y / height],
         };
         let Some(Supersampler { samples, resolve, rectangle }) = &self.supersampler else {
-            return self.sheet.draw(&self.camera, frame, &[pass(None, [0.0; 2])], target);
+            return self.sheet.draw(&self.camera, frame, &[exposure(None, [0.0; 2])], target);
         };
-        let passes = [0, 1, 2, 3].map(|channel| pass(Some(channel), SAMPLES[channel]));
-        self.sheet.draw(&self.camera, frame, &passes, samples);
+        let exposures = [0, 1, 2, 3].map(|channel| exposure(Some(channel), SAMPLES[channel]));
+        self.sheet.draw(&self.camera, frame, &exposures, samples);
         resolve.draw(rectangle, target, &[samples.texture().into()]);
     }
 

@@ -10,7 +10,7 @@ use glam::{Mat3, Vec3};
 use self::sparse::Sparse;
 use super::camera::Camera;
 use super::sheet::{self, SIDE, Triangle, square};
-use super::{Pass, Sheet};
+use super::{Exposure, Sheet};
 use crate::demos::Frame;
 use crate::gl::{Compiler, Gpu, Mesh, Program, ProgramDescriptor, Surface};
 use crate::{Result, Size};
@@ -51,12 +51,12 @@ impl Sheet for Fast {
         self.sparse.is_none()
     }
 
-    fn draw(&self, camera: &Camera, frame: &Frame, passes: &[Pass], target: &Surface) {
+    fn draw(&self, camera: &Camera, frame: &Frame, exposures: &[Exposure], target: &Surface) {
         let view = camera.adjustment * TILT * Mat3::from_rotation_z(-camera.angle(frame));
         if let Some(sparse) = &self.sparse {
             self.mesh.replace_indices(sparse.triangles(view, target.size()).as_flattened());
         }
-        for &Pass { how, jitter } in passes {
+        for &Exposure { how, jitter } in exposures {
             self.program.draw_with(how, &self.mesh, target, &[view.into(), jitter.into()]);
         }
     }
