@@ -4,7 +4,7 @@ use std::collections::btree_map::{BTreeMap, Entry};
 
 use super::ZOOM;
 use crate::demos::{Frame, Setup};
-use crate::gl::Target;
+use crate::gl::{Compiler, Draw, Gpu, LoadOp, Mesh, Program, ProgramDescriptor, Target, Texture};
 use crate::{Result, Size};
 
 /// In points on the screen.
@@ -41,21 +41,49 @@ pub fn stroke(
     centres.flat_map(dab).filter(is_fertile).collect()
 }
 
-/// Changes single bytes, at a cost that does not grow with the target.
-pub fn poke(target: &Target, pokes: impl Iterator<Item = Poke>) -> Result<()> {
-    let mut patches = BTreeMap::new();
-    for ((x, y), channel, value) in pokes {
-        let corner = (x - x % PATCH, y - y % PATCH);
-        let patch = match patches.entry(corner) {
-            Entry::Occupied(entry) => entry.into_mut(),
-            Entry::Vacant(entry) => {
-                let Size { width, height } = target.size();
-                let size = Size::new(width - corner.0, height - corner.1);
-                entry.insert(target.read_part(corner, size.map(|side| side.min(PATCH)))?)
-            }
-        };
-        patch[(x % PATCH, y % PATCH)][channel] = value;
+/// Changes a target by drawing. A Raspberry Pi 3 and a Vivante GC2000 get an upload wrong, if it
+/// goes into a texture that was drawn to.
+pub struct Brush {
+    gpu: Gpu,
+    program: Program,
+    rectangle: Mesh,
+}
+
+impl Brush {
+    pub fn new(gpu: &Gpu, compiler: &Compiler) -> Result<Self> {
+        let descriptor = ProgramDescriptor::new("life/patch.vert", "life/patch.frag")
+            .uniforms(&["texels", "part"]);
+        let program = Program::new(gpu, compiler, &descriptor)?;
+        Ok(Self { gpu: gpu.clone(), program, rectangle: Mesh::rectangle(gpu)? })
     }
-    patches.iter().for_each(|(&corner, patch)| target.texture().write(corner, patch));
-    Ok(())
+
+    /// Changes single bytes, at a cost that does not grow with the target.
+    pub fn poke(&self, target: &Target, pokes: impl Iterator<Item = Poke>) -> Result<()> {
+        let mut patches = BTreeMap::new();
+        for ((x, y), channel, value) in pokes {
+            let corner = (x - x % PATCH, y - y % PATCH);
+            let patch = match patches.entry(corner) {
+                Entry::Occupied(entry) => entry.into_mut(),
+                Entry::Vacant(entry) => {
+                    let Size { width, height } = target.size();
+                    let size = Size::new(width - corner.0, height - corner.1);
+                    entry.insert(target.read_part(corner, size.map(|side| side.min(PATCH)))?)
+                }
+            };
+            patch[(x % PATCH, y % PATCH)][channel] = value;
+        }
+        let [width, height] = target.size().floats();
+        for ((x, y), patch) in patches {
+            let [across, up] = patch.size().floats();
+            let part = [x as f32 / width, y as f32 / height, across / width, up / height];
+            let how = Draw {
+                load: LoadOp::Load,
+                only_part: Some(((x, y), patch.size())),
+                ..Draw::default()
+            };
+            let texels = Texture::new(&self.gpu, &patch)?;
+            self.program.draw_with(how, &self.rectangle, target, &[(&texels).into(), part.into()]);
+        }
+        Ok(())
+    }
 }

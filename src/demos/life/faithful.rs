@@ -83,8 +83,8 @@ impl Cells for Faithful {
         self.cells.current().texture().write((0, 0), state);
     }
 
-    fn sow(&self, cells: &[(u32, u32)]) -> Result<()> {
+    fn sow(&self, brush: &brush::Brush, cells: &[(u32, u32)]) -> Result<()> {
         let bytes = |&cell| [0, 1, 2].map(|channel| (cell, channel, rule::NEWBORN[channel]));
-        brush::poke(self.cells.current(), cells.iter().flat_map(bytes))
+        brush.poke(self.cells.current(), cells.iter().flat_map(bytes))
     }
 }

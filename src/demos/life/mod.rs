@@ -93,10 +93,13 @@ trait Cells {
     fn state(&self) -> Result<Texels>;
     fn restore(&mut self, state: &Texels);
     /// Makes these cells newly born.
-    fn sow(&self, cells: &[(u32, u32)]) -> Result<()>;
+    fn sow(&self, brush: &brush::Brush, cells: &[(u32, u32)]) -> Result<()>;
 }
 
 struct Life {
+    gpu: Gpu,
+    /// Made at the first stroke.
+    brush: Option<brush::Brush>,
     size: Size,
     cells: Box<dyn Cells>,
     picture: Option<Target>,
@@ -111,6 +114,8 @@ impl Life {
         let start = start::cells(setup)?.map(|&alive| [0, 255 * u8::from(alive), 0, 255]);
         let vfract = setup.values.choice(&VFRACT).unwrap_or(Precision::High);
         Ok(Box::new(Self {
+            gpu: gpu.clone(),
+            brush: None,
             size: start.size(),
             // The packed cells have no `vfract` to get wrong.
             cells: match (setup.path, vfract) {
@@ -165,7 +170,11 @@ impl Demo for Life {
             Gesture::Drag { from } => {
                 let cell_under = |pixel| self.view.cell_under(frame, self.size, pixel);
                 let sown = brush::stroke(from, frame, setup, cell_under);
-                self.cells.sow(&sown)?;
+                let brush = self
+                    .brush
+                    .take()
+                    .map_or_else(|| brush::Brush::new(&self.gpu, &setup.compiler), Ok)?;
+                self.cells.sow(self.brush.insert(brush), &sown)?;
                 Ok(if sown.is_empty() { Reaction::None } else { Reaction::Edited })
             }
         }

@@ -90,7 +90,7 @@ impl Cells for Packed {
         self.origin = (0, 0);
     }
 
-    fn sow(&self, cells: &[(u32, u32)]) -> Result<()> {
+    fn sow(&self, brush: &brush::Brush, cells: &[(u32, u32)]) -> Result<()> {
         // The last texel of an odd side repeats the first cell.
         let copies = |at: u32, side: u32| (at..side.next_multiple_of(2)).step_by(side as usize);
         let places = cells.iter().map(|&cell| self.drifted(cell)).flat_map(|(x, y)| {
@@ -99,7 +99,7 @@ impl Cells for Packed {
         });
         let newborn = encode(rule::NEWBORN);
         let pokes = places.map(byte_of).map(|(texel, channel)| (texel, channel, newborn));
-        brush::poke(self.texels.current(), pokes)
+        brush.poke(self.texels.current(), pokes)
     }
 }
 
