@@ -1,11 +1,11 @@
 //! Saved results that a new run is held against. They speak only for their own GPU, and only for
-//! the cases and scenes that they hold.
+//! the checks, cases and scenes that they hold.
 
 use retro_gles::compare::{CaseResult, Distance, Standing, Status};
 use retro_gles::{Error, Identity, Request, Result};
 
-use super::Survey;
 use super::bench::{Skipped, Timing};
+use super::{CheckResult, Failure, Survey, Task};
 use crate::results::Envelope;
 
 /// Two failures are the same if their figures differ by no more than this share.
@@ -56,6 +56,43 @@ impl Baseline {
             return Some(Standing::WorseThan(before.status));
         }
         (now.status.is_failure() && is_same_failure(before, now)).then_some(Standing::Excused)
+    }
+
+    /// Holds the result of `task`, which `now` has just recorded, against its own.
+    pub fn judge(&self, task: &Task, now: &mut Survey) {
+        if !matches!(task, Task::Check(_)) {
+            let before = self.0.body.other_failures();
+            let is_held = |now: &Failure| {
+                before.iter().any(|it| {
+                    (&it.name, it.status) == (&now.name, now.status)
+                        && (it.status == Status::Timeout || it.details == now.details)
+                })
+            };
+            now.excused =
+                now.other_failures().into_iter().filter(is_held).map(|it| it.name).collect();
+            let passes =
+                |survey: &Survey| survey.score.as_ref().map(|it| it.status == Status::Pass);
+            if matches!(task, Task::Score)
+                && before.iter().any(|it| it.name == "score")
+                && passes(now) == Some(true)
+            {
+                now.mended.push("score".into());
+            }
+            return;
+        }
+        let Some(check) = now.checks.last_mut() else { return };
+        let was_run = |it: &&CheckResult| it.name == check.name && it.status != Status::Skipped;
+        let Some(before) = self.0.body.checks.iter().find(was_run) else { return };
+        // A detail gives the first wrong pixel and how many there are. A timeout's gives only the limit.
+        let is_same = before.status == check.status
+            && (check.status == Status::Timeout || before.detail == check.detail);
+        if check.status > before.status {
+            check.baseline = Some(Standing::WorseThan(before.status));
+        } else if check.status.is_failure() && is_same {
+            check.baseline = Some(Standing::Excused);
+        } else if before.status.is_failure() && check.status == Status::Pass {
+            now.mended.push(check.name.clone());
+        }
     }
 
     /// Its frame time for this very request.

@@ -145,7 +145,7 @@ fn entries(results: &Envelope<Survey>) -> Entries {
         add(Part::Case, case.label(), case.status.to_string());
     }
     for check in &survey.checks {
-        add(Part::Check, check.name.clone(), check.status.to_string());
+        add(Part::Check, check.name.clone(), check.label());
     }
     let system = survey.system.iter().flat_map(|system| system.entries());
     for (name, value) in system.filter(|(name, _)| !["date", "EGL extensions"].contains(&&**name)) {

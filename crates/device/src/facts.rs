@@ -109,6 +109,12 @@ impl Facts {
         self.limits.get(name).copied().unwrap_or(0)
     }
 
+    /// The longest side that can be drawn to.
+    pub(super) fn largest_target(&self) -> i32 {
+        let limits = ["MAX_TEXTURE_SIZE", "MAX_RENDERBUFFER_SIZE", "MAX_VIEWPORT_DIMS"];
+        limits.map(|name| self.limit(name)).into_iter().fold(i32::MAX, i32::min)
+    }
+
     /// Whether a fragment shader's widest float is more than a half float.
     pub(super) fn has_wide_floats(&self) -> bool {
         let Bits { claimed_bits, measured_bits } = self.precision.highp;

@@ -9,9 +9,9 @@ use serde::{Deserialize, Serialize};
 use strum::VariantArray;
 
 use super::bench::{Skipped, Timing};
-use super::checks::Evidence;
+use super::checks::{Evidence, RANDOM_GROUPS};
 use super::soak::Soaked;
-use super::{Answer, Check, CheckResult, Facts, Finding, Mishap, Score, System, Task};
+use super::{Answer, Check, CheckResult, Facts, Finding, Hunt, Mishap, Score, System, Task};
 use crate::results::Envelope;
 
 /// The body of a result file.
@@ -22,9 +22,21 @@ pub struct Survey {
     pub unfinished: bool,
     /// Why the run as a whole failed, if it did.
     pub failure: Option<String>,
+    /// Whether a known fault fails the run.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub strict: bool,
+    /// What failed in the baseline, and passes now.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub mended: Vec<String>,
+    /// The probes and the like that failed as they did in the baseline. A check or a case says so itself.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub excused: Vec<String>,
     /// From `device`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub score: Option<Score>,
+    /// From `device --hunt`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub hunt: Option<Hunt>,
     /// From `soak`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub soak: Option<Soaked>,
@@ -67,12 +79,7 @@ impl Survey {
             Ok(Answer::Score(score)) => return self.score = Some(score),
             Err(mishap) => mishap,
         };
-        let status = match mishap {
-            Mishap::Error(Error::Unsupported(_) | Error::PastLimit(_)) => Status::NotSupported,
-            Mishap::Error(_) | Mishap::Crash(_) => Status::Crash,
-            Mishap::Timeout(_) => Status::Timeout,
-        };
-        self.record_unanswered(task, status, mishap.to_string());
+        self.record_unanswered(task, mishap.status(), mishap.to_string());
     }
 
     /// Records `task` as skipped if it is no use to run it, and tells whether it did. A probe's advice
@@ -98,14 +105,27 @@ impl Survey {
         reason.map(|reason| self.record_unanswered(task, Status::Skipped, reason)).is_some()
     }
 
+    /// Records that the user left `task` out.
+    pub fn leave_out(&mut self, task: &Task) {
+        self.record_unanswered(task, Status::Skipped, "it was left out by --skip".into());
+    }
+
     fn add_check(&mut self, mut result: CheckResult, exhibit: Option<Exhibit>) {
-        if let Some(facts) = self.facts.as_ref().filter(|_| result.status.is_failure())
+        if let Some(facts) = self.facts.as_ref().filter(|_| result.is_unknown_failure())
             && let Ok(check) = Check::named(&result.name)
         {
             let features = check.features(facts);
             result.follows = self.evidence.among(&features).next().map(|(_, cause)| cause.clone());
             if result.follows.is_none() {
-                result.suspects = self.evidence.failed(check, facts);
+                result.suspects = self.evidence.failed(&check, facts);
+            }
+            // Whole random checks use nearly everything, so one fault fails many of a group.
+            let is_random = RANDOM_GROUPS.iter().any(|group| group.name == result.group());
+            if result.follows.is_none() && is_random && !result.name.contains(':') {
+                let is_first = |it: &&CheckResult| {
+                    it.group() == result.group() && it.fails_the_run(false) && it.follows.is_none()
+                };
+                result.follows = self.checks.iter().find(is_first).map(|it| it.name.clone());
             }
         }
         self.exhibits.extend(exhibit.map(|exhibit| (result.name.clone(), exhibit)));

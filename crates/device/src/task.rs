@@ -3,7 +3,7 @@
 
 use crate::Exhibit;
 use glsl::Profile;
-use retro_gles::compare::{Case, CaseResult, cases};
+use retro_gles::compare::{Case, CaseResult, Status, cases};
 use retro_gles::settings::{Path, Precision};
 use retro_gles::{Error, Picture, Request, Result, Size, demos};
 use serde::{Deserialize, Serialize};
@@ -61,6 +61,16 @@ pub enum Mishap {
     Timeout(f64),
 }
 
+impl Mishap {
+    pub(crate) fn status(&self) -> Status {
+        match self {
+            Self::Error(Error::Unsupported(_) | Error::PastLimit(_)) => Status::NotSupported,
+            Self::Error(_) | Self::Crash(_) => Status::Crash,
+            Self::Timeout(_) => Status::Timeout,
+        }
+    }
+}
+
 impl Task {
     /// Every probe.
     fn probes() -> impl Iterator<Item = Self> {
@@ -81,12 +91,16 @@ impl Task {
             .cloned()
             .partition(|name| matches!(&**name, "checks" | "probes" | "score"));
         let (chosen, has) = (Check::chosen(&names)?, |part| parts.iter().any(|it| it == part));
-        let is_wanted = |task: &Self| match task {
-            Self::Check(name) => has("checks") || chosen.iter().any(|check| check.name == *name),
-            Self::Probe(_) => has("probes"),
-            _ => has("score"),
-        };
-        Ok(Self::quick_test().filter(is_wanted).collect())
+        let listed = if has("checks") { checks() } else { &[] };
+        let more = chosen.iter().filter(|check| listed.iter().all(|it| it.name != check.name));
+        let checks = listed.iter().chain(more).map(|check| Self::Check(check.name.clone()));
+        let probes = Self::probes().filter(|_| has("probes"));
+        Ok(checks.chain(probes).chain(has("score").then_some(Self::Score)).collect())
+    }
+
+    /// Whether it is one of `tasks`.
+    pub fn is_among(&self, tasks: &[Self]) -> bool {
+        tasks.iter().any(|task| task.name() == self.name())
     }
 
     /// Every recorded case, on one path.

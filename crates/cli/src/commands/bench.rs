@@ -39,6 +39,9 @@ pub struct Bench {
     /// Exit with status 1 if a frame takes this many percent longer than in the baseline
     #[arg(long, value_name = "PERCENT", default_value_t = 10.0, requires = "baseline")]
     max_slowdown: f64,
+    /// Fail on a software renderer
+    #[arg(long)]
+    require_hardware: bool,
     #[command(flatten)]
     device: DeviceOption,
     #[command(flatten)]
@@ -65,6 +68,15 @@ impl Bench {
         let identity = &gpu.capabilities().identity;
         if let Some(baseline) = &baseline {
             check_baseline(baseline, identity, &work, kms.is_some())?;
+        }
+
+        let mut refused = Envelope::new("bench", Some(identity), Survey::default());
+        if self.require_hardware && refused.refuse_software() {
+            if self.json {
+                say_json(&refused);
+            }
+            refused.body.failure.iter().for_each(warn);
+            return Ok(Outcome::Failed);
         }
 
         let mut timings = self.time(&gpu, &work, kms.as_mut().map(|kms| kms as _))?;

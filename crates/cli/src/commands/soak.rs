@@ -42,6 +42,9 @@ pub struct Soak {
     /// Give up if the GPU does not answer for this long
     #[arg(long, value_name = "S", default_value_t = 300.0, allow_negative_numbers = true)]
     timeout: f64,
+    /// Fail on a software renderer
+    #[arg(long)]
+    require_hardware: bool,
     #[command(flatten)]
     device: DeviceOption,
     #[command(flatten)]
@@ -54,7 +57,7 @@ impl Soak {
             (within("--seconds", self.seconds, 0.001..=1e8)?, self.screen.open(&self.device)?);
         let size = self.size.or(kms.as_ref().map(Kms::size)).unwrap_or(Size::new(1280, 720));
         let mut soaked = Soaked::new(size, seconds)?;
-        let Self { json, report, timeout, device, .. } = self;
+        let Self { json, report, timeout, device, require_hardware, .. } = self;
         let options =
             SurveyOptions { json, report, timeout: Some(timeout), in_process: true, device };
         let is_interrupted = exit::wind_down_on_signal();
@@ -64,6 +67,9 @@ impl Soak {
                 kms.as_ref().map_or_else(|| options.device.open(), |kms| Ok(kms.gpu().clone()))?;
             surveyor.identify(gpu.capabilities().identity.clone());
             surveyor.system().egl = gpu.binding_details();
+            if require_hardware && surveyor.results.refuse_software() {
+                return Ok(());
+            }
             let limit = Some(Duration::from_secs_f64(timeout));
             let _watchdog = Watchdog::new(&gpu, &Settings::new(&demos::scenes()[0]), limit);
 
@@ -90,7 +96,7 @@ impl Soak {
             }
             Ok(())
         })?;
-        if soaked.was_cut_short() {
+        if soaked.was_cut_short() && is_interrupted() {
             exit::now(exit::INTERRUPTED);
         }
         Ok(outcome)

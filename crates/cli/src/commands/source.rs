@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use clap::Args;
 use retro_gles::settings::Path;
 use retro_gles::{Player, Result};
+use retro_gles_device::{Check, Facts};
 
 use super::options::{DeviceOption, SceneOptions, TimeLimit, check, named};
 use super::{Outcome, say};
@@ -13,15 +14,15 @@ use crate::host::files::{self, Output};
 
 #[derive(Args)]
 pub struct Source {
-    /// A demo, or a file with a shader of yours
-    #[arg(value_name = "DEMO|FILE")]
+    /// A demo, a file with a shader of yours, or a check of `device`
+    #[arg(value_name = "DEMO|FILE|CHECK")]
     demo: String,
     #[command(flatten)]
     scene: SceneOptions,
     /// Whose shaders to give
     #[arg(long, default_value = "fast", value_parser = named::<Path>())]
     path: Path,
-    /// Save them in this folder, as NAME.vert and NAME.frag, and print their paths
+    /// Save them in this folder, as NAME.vert and NAME.frag or a check as NAME.c, and print their paths
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
     #[command(flatten)]
@@ -32,6 +33,11 @@ pub struct Source {
 
 impl Source {
     pub fn execute(self) -> Result<Outcome> {
+        if !std::path::Path::new(&self.demo).exists()
+            && let Ok(check) = Check::named(&self.demo)
+        {
+            return self.of_check(&check);
+        }
         let settings = check(&self.scene.request(&self.demo, self.path))?;
         // Emulation starts first, so that its probe is not taken for a shader of the scene.
         let gpu = self.device.open()?.emulating(settings.emulate)?;
@@ -55,6 +61,21 @@ impl Source {
         }
         // A shader that the driver refuses is the one that a bug report needs, so this comes last.
         built.map(|()| Outcome::Passed)
+    }
+
+    /// Its calls depend on what the GPU claims, so that is opened. Nothing of the check is run.
+    fn of_check(&self, check: &Check) -> Result<Outcome> {
+        let (identity, facts) =
+            Facts::of(&self.device.open()?.emulating(self.scene.given().emulate)?);
+        let Some(folder) = &self.out else {
+            say(check.calls(&facts)?.trim_end());
+            return Ok(Outcome::Passed);
+        };
+        let text = check.reproducer(&identity, &facts, &[])?;
+        let file = files::reproducer_in(folder, &check.file_name())?;
+        file.write(text.as_bytes())?;
+        say(file.path().display());
+        Ok(Outcome::Passed)
     }
 }
 

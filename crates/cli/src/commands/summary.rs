@@ -1,13 +1,14 @@
-//! How `device` and `soak` print their results: the verdict, the score, what failed, and the rest.
+//! How `device` and `soak` print their results: the verdict, the score, and what failed.
 
 use retro_gles::compare::Status;
 use retro_gles_device::results::Envelope;
 use retro_gles_device::soak::{History, Quantity, Soaked};
-use retro_gles_device::{Finding, Survey, rounded};
+use retro_gles_device::{Failure, Finding, Survey, rounded};
 
 use super::{bench, say};
 
-pub fn print(results: &Envelope<Survey>) {
+/// With `is_verbose`, also the probes' advice, the checks that did not run, and the limits.
+pub fn print(results: &Envelope<Survey>, is_verbose: bool) {
     let (survey, Some(identity)) = (&results.body, &results.identity) else { return };
     say(survey.verdict());
     if let Some(score) = &survey.score {
@@ -17,23 +18,30 @@ pub fn print(results: &Envelope<Survey>) {
         say(format_args!("{score}{}{parts}", if parts.is_empty() { "" } else { ": " }));
     }
     say(identity);
-    for failure in survey.failures() {
-        say(format_args!("\n{} {}", failure.status, failure.name));
-        failure
-            .details
-            .iter()
-            .chain([&failure.command])
-            .for_each(|line| say(format_args!("    {line}")));
+    survey.hunt.iter().for_each(say);
+    for Failure { name, status, details, command } in survey.failures() {
+        say(format_args!("\n{status} {name}"));
+        details.iter().chain([&command]).for_each(|line| say(format_args!("    {line}")));
     }
+    if !survey.mended.is_empty() {
+        say(format_args!("\nMended since the baseline: {}", survey.mended.join(", ")));
+    }
+    print_accepted(survey);
     survey.soak.iter().for_each(print_soak);
-    print_checks(survey);
-    for Finding { name, claimed, measured, meaning, .. } in &survey.findings {
-        let claim = claimed.as_ref().map_or(String::new(), |claim| format!(" (claimed: {claim})"));
-        say(format_args!("{name:<36} {measured}{claim}\n    {meaning}"));
+    if !survey.checks.is_empty() {
+        say(format_args!("\nChecks: {}", listed(survey.check_tally())));
     }
     if !survey.cases.is_empty() {
         say(format_args!("\nAgainst the originals: {}\n", listed(survey.tally())));
         bench::print_table(survey, None);
+    }
+    if !is_verbose {
+        return;
+    }
+    print_unrun(survey);
+    for Finding { name, claimed, measured, meaning, .. } in &survey.findings {
+        let claim = claimed.as_ref().map_or(String::new(), |claim| format!(" (claimed: {claim})"));
+        say(format_args!("{name:<36} {measured}{claim}\n    {meaning}"));
     }
     if let Some(facts) = survey.facts.as_ref().filter(|_| !survey.findings.is_empty()) {
         say("");
@@ -42,16 +50,23 @@ pub fn print(results: &Envelope<Survey>) {
     }
 }
 
-pub fn listed(tally: impl IntoIterator<Item = (Status, usize)>) -> String {
+pub fn listed(tally: impl IntoIterator<Item = (impl std::fmt::Display, usize)>) -> String {
     Vec::from_iter(tally.into_iter().map(|(status, count)| format!("{count} {status}"))).join(", ")
 }
 
-/// Those that did not run, by their reason.
-fn print_checks(survey: &Survey) {
-    if survey.checks.is_empty() {
-        return;
+/// The known faults and the excused failures, by their reason.
+fn print_accepted(survey: &Survey) {
+    let mut accepted = survey.accepted();
+    accepted.sort_by(|one, next| one.1.details.get(1..).cmp(&next.1.details.get(1..)));
+    for same in accepted.chunk_by(|one, next| one.1.details.get(1..) == next.1.details.get(1..)) {
+        let names = Vec::from_iter(same.iter().map(|(_, failure)| &*failure.name)).join(", ");
+        say(format_args!("\n{} {names}", same[0].0));
+        same[0].1.details.iter().skip(1).for_each(|line| say(format_args!("    {line}")));
     }
-    say(format_args!("\nChecks: {}", listed(survey.check_tally())));
+}
+
+/// The checks that did not run, by their reason.
+fn print_unrun(survey: &Survey) {
     let mut unrun = Vec::from_iter(
         survey
             .checks

@@ -43,6 +43,8 @@ pub struct Surveyor<'a> {
     files: Option<ReportFiles>,
     /// Whether results are printed at the end, under their verdict, and not as they come.
     pub leads_with_verdict: bool,
+    /// Whether that verdict is followed by all that was found.
+    pub is_verbose: bool,
     pub baseline: Option<Baseline>,
     pub results: Envelope<Survey>,
 }
@@ -89,6 +91,7 @@ impl SurveyOptions {
             emulate,
             files,
             leads_with_verdict: false,
+            is_verbose: false,
             baseline: None,
             results,
         };
@@ -132,7 +135,7 @@ impl Surveyor<'_> {
         }
         if self.baseline.as_ref().is_some_and(Baseline::is_unfinished) {
             warn(
-                "the baseline is from a run that did not finish: it excuses only the cases that it holds",
+                "the baseline is from a run that did not finish: it excuses only the cases and checks that it holds",
             );
         }
         self.results.identity = Some(identity);
@@ -154,12 +157,13 @@ impl Surveyor<'_> {
         for task in tasks {
             // Nothing else may run while anything is timed.
             if let Some(lookahead) = lookahead.take_if(|_| !matches!(task, Task::Check(_))) {
-                lookahead.finish();
+                drop(lookahead);
             }
             let known = lookahead.as_ref().and_then(|lookahead| lookahead.take(task));
             let task = &task.clone().emulating(self.emulate);
             bar.set_message(task.name());
             if self.results.body.skips(task) {
+                self.judge(task);
                 bar.inc(1);
                 continue;
             }
@@ -168,6 +172,7 @@ impl Surveyor<'_> {
             let answer = known.map_or_else(|| worker.perform(task, seconds), Ok);
             let cases = self.results.body.cases.len();
             self.results.body.record(task, answer);
+            self.judge(task);
             bar.suspend(|| self.show_cases(cases));
             // There are hundreds of checks, and each takes less time than saving does.
             let checks = &self.results.body.checks;
@@ -182,6 +187,11 @@ impl Surveyor<'_> {
         Ok(())
     }
 
+    /// Holds the result of `task`, which has just been recorded, against the baseline.
+    pub fn judge(&mut self, task: &Task) {
+        self.baseline.iter().for_each(|baseline| baseline.judge(task, &mut self.results.body));
+    }
+
     /// Holds the cases from `first` on against the baseline, and prints them.
     pub fn show_cases(&mut self, first: usize) {
         for case in &mut self.results.body.cases[first..] {
@@ -193,7 +203,7 @@ impl Surveyor<'_> {
     }
 
     /// Saves the results so far. The page is too large to write after every task.
-    fn save(&self) -> Result<()> {
+    pub fn save(&self) -> Result<()> {
         let Some(ReportFiles { json, junit, .. }) = &self.files else { return Ok(()) };
         junit.write(report::junit(&self.results).as_bytes())?;
         json.write(self.results.to_json().as_bytes())
@@ -211,7 +221,7 @@ impl Surveyor<'_> {
         if self.options.json && self.results.identity.is_some() {
             say_json(&self.results);
         } else if self.leads_with_verdict {
-            super::summary::print(&self.results);
+            super::summary::print(&self.results, self.is_verbose);
         } else if !tally.is_empty() {
             say(tally);
         }

@@ -67,7 +67,7 @@ impl Worker {
         };
         // After anything worse than a refusal, the context is not to be trusted.
         let is_sound = match &answer {
-            Ok(Answer::Check(result, _)) => !result.status.is_failure(),
+            Ok(Answer::Check(result, _)) => !result.is_unknown_failure(),
             Ok(_) | Err(Mishap::Error(Error::Unsupported(_) | Error::PastLimit(_))) => true,
             Err(_) => false,
         };

@@ -3,32 +3,40 @@
 //! A check writes a [`Script`] of GL calls. The driver runs it, and so does a [`model`] on the CPU.
 
 mod features;
+mod known;
 mod language;
 mod model;
 mod pipeline;
+mod random;
+mod reproducer;
 mod script;
 mod shader;
+mod sizes;
 #[cfg(test)]
 mod tests;
 mod verdict;
 
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 use serde::{Deserialize, Serialize};
 
 pub use self::features::Evidence;
 pub(super) use self::features::{Features, of_glsl};
+use self::known::Flaw;
+pub use self::known::Known;
+pub(crate) use self::random::{GROUPS as RANDOM_GROUPS, with_parts};
 use crate::Exhibit;
-use retro_gles::compare::Status;
+use retro_gles::compare::{Standing, Status};
 use retro_gles::{Error, Result};
 
 use self::script::Script;
 use super::Facts;
 use crate::gl::{Call, Ran, Tested};
 
-type Writer = Box<dyn Fn(&mut Script) + Send + Sync>;
+type Writer = Arc<dyn Fn(&mut Script) + Send + Sync>;
 
 /// One feature's test.
+#[derive(Clone)]
 pub struct Check {
     /// `group.feature`.
     pub name: String,
@@ -51,6 +59,12 @@ pub struct CheckResult {
     /// Of a failed check: an earlier failure whose suspects it uses, and so probably its cause.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub follows: Option<String>,
+    /// Of a failed check: the known faults of this driver that account for every wrong pixel.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub known: Vec<Known>,
+    /// What a baseline makes of it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub baseline: Option<Standing>,
 }
 
 /// Every check, each after those that it rests on.
@@ -60,6 +74,8 @@ pub fn checks() -> &'static [Check] {
         pipeline::add_basics(&mut list);
         language::add(&mut list);
         pipeline::add_the_rest(&mut list);
+        sizes::add(&mut list);
+        random::add(&mut list);
         list.0
     });
     &CHECKS
@@ -75,7 +91,7 @@ impl List {
         write: impl Fn(&mut Script) + Send + Sync + 'static,
     ) {
         // This is compiled anew for every check, so the work is done elsewhere.
-        self.push(name.into(), Box::new(write))
+        self.push(name.into(), Arc::new(write))
     }
 
     /// Any constant in `name` is respelled, as `SRC_ALPHA` is to `src-alpha`.
@@ -91,17 +107,25 @@ impl List {
 
 impl Check {
     /// Fails if there is none of this name.
-    pub fn named(name: &str) -> Result<&'static Self> {
-        let found = checks().iter().find(|check| check.name == name);
+    pub fn named(name: &str) -> Result<Self> {
+        let found = checks()
+            .iter()
+            .find(|check| check.name == name)
+            .cloned()
+            .or_else(|| random::named(name));
         found.ok_or_else(|| Error::Input(format!("there is no check '{name}'")))
     }
 
     /// Those that `wanted` names, each by its own name or its group's. Fails on a name that is neither.
-    pub(crate) fn chosen(wanted: &[String]) -> Result<Vec<&'static Self>> {
+    pub(crate) fn chosen(wanted: &[String]) -> Result<Vec<Self>> {
+        let is_listed = |name: &&String| checks().iter().any(|check| check.name == **name);
+        let unlisted = Vec::from_iter(
+            wanted.iter().filter(|it| !is_listed(it)).filter_map(|it| random::named(it)),
+        );
+        let all = || checks().iter().chain(&unlisted);
         let is_named =
             |check: &Self, name: &String| check.name == *name || group_of(&check.name) == name;
-        if let Some(name) = wanted.iter().find(|name| !checks().iter().any(|it| is_named(it, name)))
-        {
+        if let Some(name) = wanted.iter().find(|name| !all().any(|it| is_named(it, name))) {
             let group = checks().iter().filter(|check| group_of(&check.name) == group_of(name));
             let mut known = Vec::from_iter(group.map(|check| &*check.name));
             if known.is_empty() {
@@ -112,23 +136,20 @@ impl Check {
             let known = known.join(", ");
             return Err(Error::Input(format!("there is no check '{name}'; try: {known}")));
         }
-        Ok(checks()
-            .iter()
-            .filter(|check| wanted.iter().any(|name| is_named(check, name)))
-            .collect())
+        Ok(all().filter(|check| wanted.iter().any(|name| is_named(check, name))).cloned().collect())
     }
 
     /// Draws it and judges it. A failure comes with its pictures.
     pub(crate) fn run(&self, tested: &Tested) -> Result<(CheckResult, Option<Exhibit>)> {
         tested.check_is_es()?;
         let gpu = tested.gpu();
-        let (_, facts) = Facts::of(gpu);
+        let (identity, facts) = Facts::of(gpu);
         let script = self.script(&facts);
         if let Some(lack) = script.lack {
             return Err(Error::Unsupported(lack));
         }
         // The model goes first, since it panics on a draw that would read past an array.
-        let expected = model::expected(&script.steps);
+        let expected = model::expected(&script.steps, &[]);
         gpu.remark(format_args!("check {}", self.name));
         let result = |status, detail| CheckResult::new(&self.name, status, detail);
         let drawn = match tested.run_script(&Vec::from_iter(script.gl_calls()))? {
@@ -137,18 +158,28 @@ impl Check {
         };
         // Only now, so that even a driver that draws nothing compiles every shader.
         gpu.capabilities().check_testable()?;
-        let Some(mismatch) = verdict::mismatch(&script.steps, &expected, &drawn) else {
+        let Some((at, mismatch)) = verdict::first_mismatch(&script.steps, &expected, &drawn) else {
             return Ok((result(Status::Pass, String::new()), None));
         };
         let is_optional =
-            |call: &Call| matches!(call, Call::LinkProgram(_, text) if text.is_optional);
-        let is_blank = drawn.values().iter().all(|texel| *texel == drawn[(0, 0)]);
+            |call: &Call| matches!(call, Call::LinkProgram(_, text) if text.may_be_refused(gpu));
+        let is_blank = drawn[at].values().iter().all(|texel| *texel == drawn[at][(0, 0)]);
         if is_blank && script.gl_calls().any(is_optional) {
             return Err(Error::Unsupported(
                 "it draws nothing with this shader, which it may refuse".into(),
             ));
         }
-        Ok((result(Status::Fail, mismatch), Some(verdict::exhibit(&expected, &drawn))))
+        let known = known::explaining(&identity, &self.name, |flaws| {
+            let flawed = model::expected(&script.steps, flaws);
+            verdict::first_mismatch(&script.steps, &flawed, &drawn).is_none()
+        });
+        let exhibit = verdict::exhibit(&expected[at], &drawn[at]);
+        Ok((CheckResult { known, ..result(Status::Fail, mismatch) }, Some(exhibit)))
+    }
+
+    /// How many parts a random check has when it is whole. Any other has none.
+    pub(crate) fn parts(&self, facts: &Facts) -> u32 {
+        self.script(facts).parts
     }
 
     /// All that it uses on a device with these facts.
@@ -167,7 +198,43 @@ impl Check {
 
 impl CheckResult {
     pub(super) fn new(name: &str, status: Status, detail: String) -> Self {
-        Self { name: name.into(), status, detail, suspects: Vec::new(), follows: None }
+        Self {
+            name: name.into(),
+            status,
+            detail,
+            suspects: Vec::new(),
+            follows: None,
+            known: Vec::new(),
+            baseline: None,
+        }
+    }
+
+    /// Whether it makes the run fail. With `is_strict`, a known fault does.
+    pub fn fails_the_run(&self, is_strict: bool) -> bool {
+        let is_new = self.status.is_failure() && (is_strict || self.known.is_empty());
+        self.baseline.map_or(is_new, |standing| standing != Standing::Excused)
+    }
+
+    /// Whether it failed in a way that its driver is not known for.
+    pub fn is_unknown_failure(&self) -> bool {
+        self.status.is_failure() && self.known.is_empty()
+    }
+
+    /// Its status, or `Known`.
+    pub fn label(&self) -> String {
+        if self.known.is_empty() { self.status.to_string() } else { "Known".into() }
+    }
+
+    /// Its detail, and what is known of it, a line each.
+    pub fn details(&self) -> Vec<String> {
+        let standing = self.baseline.map(|standing| match standing {
+            Standing::Excused => "Excused, since the baseline holds the same failure.".into(),
+            Standing::WorseThan(before) => {
+                format!("It got worse: {before} before, {} now.", self.status)
+            }
+        });
+        let known = self.known.iter().map(Known::to_string);
+        [self.detail.clone()].into_iter().chain(known).chain(standing).collect()
     }
 
     /// The part of its name before the dot.
@@ -176,6 +243,6 @@ impl CheckResult {
     }
 }
 
-fn group_of(name: &str) -> &str {
+pub(crate) fn group_of(name: &str) -> &str {
     name.split('.').next().unwrap_or(name)
 }

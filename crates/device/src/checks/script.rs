@@ -3,6 +3,7 @@
 use glam::{Vec2, Vec4};
 use retro_gles::Size;
 
+use super::model::Range;
 use super::shader::{Shader, Shading};
 use crate::Facts;
 use crate::gl::Call::{self, *};
@@ -28,6 +29,12 @@ pub enum Step {
     Note(Note),
     /// How many more levels the colours that follow may be off.
     Allow(Vec4),
+    /// How much more the depths that follow may be off.
+    AllowDepth(f32),
+    /// The only parts of the bound target that are judged, so that a large one stays cheap.
+    Watch(Vec<Rect>),
+    /// What a part of the bound target now holds, where the model cannot work that out.
+    Expect(Rect, Range),
 }
 
 pub struct Note {
@@ -52,6 +59,10 @@ pub struct Script<'a> {
     pub features: Vec<&'static str>,
     /// Seeded, so that a check is the same on every run.
     pub random: fastrand::Rng,
+    /// The parts that a reduced random check still has, and how many have been asked for.
+    pub kept: Option<Vec<u32>>,
+    pub parts: u32,
+    pub helpers_buffer: Name,
     viewport: Vec2,
     programs: Name,
 }
@@ -65,6 +76,9 @@ impl<'a> Script<'a> {
             lack: None,
             features: Vec::new(),
             random: fastrand::Rng::with_seed(seed),
+            kept: None,
+            parts: 0,
+            helpers_buffer: MAIN,
             viewport: Vec2::ONE,
             programs: 0,
         };
@@ -116,13 +130,32 @@ impl<'a> Script<'a> {
         self.needs(cfg!(not(target_arch = "wasm32")), "a part of ES 2.0 that WebGL leaves out");
     }
 
+    /// Numbers the next part of a random check, and tells whether it is to be there.
+    pub fn keeps_next_part(&mut self) -> bool {
+        self.parts += 1;
+        self.kept.as_ref().is_none_or(|kept| kept.contains(&self.parts))
+    }
+
     /// A colour whose channels are whole levels.
     pub fn colour(&mut self) -> Vec4 {
         Vec4::from([(); 4].map(|()| f32::from(self.random.u8(..)) / 255.0))
     }
 
+    /// Random ones. Very many repeat, at a prime distance that no size of a driver's divides.
     pub fn bytes(&mut self, count: usize) -> Bytes {
-        Bytes((0..count).map(|_| self.random.u8(..)).collect())
+        const PERIOD: usize = 4099;
+        let once = Vec::from_iter((0..count.min(PERIOD)).map(|_| self.random.u8(..)));
+        Bytes(once.repeat(count.div_ceil(PERIOD))[..count].into())
+    }
+
+    /// One of `choices`, and the same one on any processor.
+    pub fn pick<T: Clone>(&mut self, choices: &[T]) -> T {
+        choices[self.random.u32(..choices.len() as u32) as usize].clone()
+    }
+
+    /// True once in `times`.
+    pub fn once_in(&mut self, times: u32) -> bool {
+        self.random.u32(..times) == 0
     }
 
     /// Links `shader` and uses it.
@@ -153,6 +186,11 @@ impl<'a> Script<'a> {
 
     /// Makes a texture and a framebuffer of this name, and clears it.
     pub fn target(&mut self, name: Name, size: Size, format: Enum, ty: Enum) {
+        self.uncleared_target(name, size, format, ty);
+        self.start(size);
+    }
+
+    pub fn uncleared_target(&mut self, name: Name, size: Size, format: Enum, ty: Enum) {
         self.new_texture(name, TEXTURE_2D);
         self.calls([
             TexImage2D((TEXTURE_2D, 0), size, format, ty, None),
@@ -162,7 +200,6 @@ impl<'a> Script<'a> {
             BindFramebuffer(name),
             FramebufferTexture2D(COLOR_ATTACHMENT0, TEXTURE_2D, name),
         ]);
-        self.start(size);
     }
 
     /// Checks the bound framebuffer, and clears it.
@@ -179,8 +216,25 @@ impl<'a> Script<'a> {
     }
 
     pub fn renderbuffer(&mut self, name: Name, point: Enum, format: Enum) {
-        self.calls([BindRenderbuffer(name), RenderbufferStorage(format, SIZE)]);
+        self.sized_renderbuffer(name, point, format, SIZE);
+    }
+
+    pub fn sized_renderbuffer(&mut self, name: Name, point: Enum, format: Enum, size: Size) {
+        self.calls([BindRenderbuffer(name), RenderbufferStorage(format, size)]);
         self.call(FramebufferRenderbuffer(point, name));
+    }
+
+    /// Attaches depth and stencil in whichever way this driver offers. It may use `name + 1` too.
+    pub fn depth_and_stencil(&mut self, name: Name, size: Size) {
+        if cfg!(target_arch = "wasm32") {
+            self.sized_renderbuffer(name, DEPTH_STENCIL_ATTACHMENT, DEPTH_STENCIL, size);
+        } else if self.facts.has_extension("OES_packed_depth_stencil") {
+            self.sized_renderbuffer(name, DEPTH_ATTACHMENT, DEPTH24_STENCIL8_OES, size);
+            self.call(FramebufferRenderbuffer(STENCIL_ATTACHMENT, name));
+        } else {
+            self.sized_renderbuffer(name, DEPTH_ATTACHMENT, DEPTH_COMPONENT16, size);
+            self.sized_renderbuffer(name + 1, STENCIL_ATTACHMENT, STENCIL_INDEX8, size);
+        }
     }
 
     /// Binds a texture that is nearest and clamped.
@@ -226,7 +280,7 @@ impl<'a> Script<'a> {
 
     /// Puts `vertices` in the helpers' buffer, and points both attributes at it.
     pub fn arrays(&mut self, vertices: &[Vertex]) {
-        self.buffer(ARRAY_BUFFER, MAIN, packed(vertices));
+        self.buffer(ARRAY_BUFFER, self.helpers_buffer, packed(vertices));
         self.floats(0, 4, 32, 0);
         self.floats(1, 4, 32, 16);
     }

@@ -67,6 +67,7 @@ impl Shader {
             attributes: vec![(0, "position".into()), (1, "value".into())],
             is_shared: false,
             is_optional: false,
+            is_large: false,
             is_in_pieces: false,
         };
         let [globals, statements] = [globals, statements].map(|pair| pair.map(String::from));
@@ -82,6 +83,12 @@ impl Shader {
     /// Beyond Appendix A of the language, so a compiler may refuse it.
     pub fn optional(mut self) -> Self {
         self.text.is_optional = true;
+        self
+    }
+
+    /// More than the smallest GPUs need have room for.
+    pub fn large(mut self) -> Self {
+        self.text.is_large = true;
         self
     }
 

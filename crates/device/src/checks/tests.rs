@@ -58,10 +58,13 @@ fn each_check_has_its_own_name_and_judges_half_of_its_pixels_closely() {
     let mut loose = Vec::new();
     for check in checks() {
         assert!(names.insert(&check.name), "{} comes twice", check.name);
-        let expected = model::expected(&check.script(&facts).steps);
-        let is_close =
-            |pixel: &&model::Pixel| (pixel.colour.high - pixel.colour.low).min_element() < 0.26;
-        if 2 * expected.values().iter().filter(is_close).count() < expected.values().len() {
+        let script = check.script(&facts);
+        let expected = model::expected(&script.steps, &[]);
+        let pixels = Vec::from_iter(expected.iter().flat_map(|picture| picture.values()));
+        let is_close = |it: &&&model::Allowed| (0..4).any(|at| it.most[at] - it.least[at] < 67);
+        // A large target is judged only where it is watched.
+        let is_large = script.steps.iter().any(|step| matches!(step, script::Step::Watch(_)));
+        if 2 * pixels.iter().filter(is_close).count() < if is_large { 512 } else { pixels.len() } {
             loose.push(&check.name);
         }
     }

@@ -3,6 +3,7 @@
 // first, which proves that its draws stay within their arrays.
 #![allow(unsafe_code)]
 
+mod egl;
 pub mod enums;
 mod programs;
 mod run;
@@ -10,12 +11,13 @@ mod values;
 
 use std::rc::Rc;
 
+pub use self::egl::{Config, Egl};
 use self::enums::*;
 pub use self::run::{Ran, Tested};
 use retro_gles::Size;
 
 /// A script's own number for an object, which is made when it is first named. 0 is no object.
-pub type Name = u8;
+pub type Name = u16;
 
 /// Left, bottom, width and height.
 pub type Rect = [i32; 4];
@@ -96,6 +98,8 @@ pub struct ProgramText {
     pub is_shared: bool,
     /// Uses what the specification lets a compiler refuse.
     pub is_optional: bool,
+    /// Within the language, but it may be more than a GPU of only ES 2.0 has room for.
+    pub is_large: bool,
     /// Handed over as several strings, with their lengths.
     pub is_in_pieces: bool,
 }
@@ -148,6 +152,7 @@ pub enum Call {
     DisableVertexAttribArray(u32),
     DrawArrays(Enum, usize, usize),
     DrawElements(Enum, usize, Enum, Pointer),
+    Egl(Egl),
     Enable(Enum),
     EnableVertexAttribArray(u32),
     Finish,
@@ -162,7 +167,7 @@ pub enum Call {
     LinkProgram(Name, Rc<ProgramText>),
     PixelStorei(Enum, usize),
     PolygonOffset(f32, f32),
-    /// As RGBA bytes. The last one is the script's picture.
+    /// As RGBA bytes. Each is judged.
     ReadPixels(Rect),
     RenderbufferStorage(Enum, Size),
     SampleCoverage(f32, bool),
@@ -193,6 +198,7 @@ impl Call {
     pub fn function(&self) -> String {
         match self {
             Self::Refused(call, _) => call.function(),
+            Self::Egl(call) => format!("egl{}", <&str>::from(call)),
             Self::TexParameter(form, ..) => format!("glTexParameter{form}"),
             Self::Uniform(Shape::Vector(size, form), ..) => format!("glUniform{size}{form}"),
             Self::Uniform(Shape::Matrix(size), ..) => format!("glUniformMatrix{size}fv"),

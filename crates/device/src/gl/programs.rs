@@ -17,9 +17,22 @@ pub struct Linked {
     locations: HashMap<Rc<str>, Option<glow::UniformLocation>>,
 }
 
+impl ProgramText {
+    /// Whether the specification lets this GPU turn it down.
+    pub fn may_be_refused(&self, gpu: &Gpu) -> bool {
+        let is_small = || !gpu.capabilities().identity.version.contains("OpenGL ES 3");
+        self.is_optional || self.is_large && is_small()
+    }
+}
+
 impl Linked {
     /// Links `text`, into the object of `old` if there is one.
-    pub fn new(tested: &Tested, text: &ProgramText, old: Option<Self>) -> Result<Self, Stop> {
+    pub fn new(
+        tested: &Tested,
+        text: &ProgramText,
+        is_shared: bool,
+        old: Option<Self>,
+    ) -> Result<Self, Stop> {
         let Tested { gpu, shared_programs: shared } = tested;
         let gl = gpu.raw().gl();
         let sources = prepared(gpu, text)?;
@@ -29,7 +42,7 @@ impl Linked {
             shaders: Vec::new(),
             locations: HashMap::new(),
         };
-        if let Some(&name) = shared.borrow().get(&sources).filter(|_| text.is_shared) {
+        if let Some(&name) = shared.borrow().get(&sources).filter(|_| is_shared) {
             return Ok(around(name, true));
         }
         let mut linked = match old.filter(|old| !old.is_shared) {
@@ -43,7 +56,7 @@ impl Linked {
             linked.delete(gpu);
             return Err(stop);
         }
-        if text.is_shared {
+        if is_shared {
             linked.is_shared = true;
             shared.borrow_mut().insert(sources, linked.name);
         }
@@ -54,7 +67,11 @@ impl Linked {
         let gl = gpu.raw().gl();
         let refusal = |call: &str, log: String| {
             let reason = format!("{call}: {}", log.trim());
-            if text.is_optional { Error::Unsupported(reason).into() } else { Stop::Wrong(reason) }
+            if text.may_be_refused(gpu) {
+                Error::Unsupported(reason).into()
+            } else {
+                Stop::Wrong(reason)
+            }
         };
         let stages = [(glow::VERTEX_SHADER, "vertex"), (glow::FRAGMENT_SHADER, "fragment")];
         unsafe {

@@ -9,6 +9,7 @@ use glow::{FRAMEBUFFER, HasContext, PixelPackData, PixelUnpackData, RENDERBUFFER
 use retro_gles::gl::Gpu;
 use retro_gles::{Error, Grid, Result, Size, Texels};
 
+use super::egl::Contexts;
 use super::enums::*;
 use super::programs::Linked;
 use super::values::{set_attribute, set_uniform};
@@ -19,7 +20,8 @@ const SPARE_BYTES: usize = 1 << 16;
 
 /// How a script went.
 pub enum Ran {
-    Drew(Texels),
+    /// Each picture that it read.
+    Drew(Vec<Texels>),
     /// A call did what the specification forbids. This names it.
     Wrong(String),
 }
@@ -87,15 +89,18 @@ struct Runner<'a> {
     renderbuffers: HashMap<Name, glow::Renderbuffer>,
     textures: HashMap<Name, glow::Texture>,
     programs: HashMap<Name, Linked>,
-    in_use: Name,
+    /// By context.
+    in_use: HashMap<Name, Name>,
+    /// None until the script calls EGL.
+    contexts: Option<Contexts<'a>>,
     pack_alignment: usize,
     /// Arrays that the driver may read until the script ends.
     client_arrays: Vec<Vec<u8>>,
-    picture: Option<Texels>,
+    pictures: Vec<Texels>,
 }
 
 impl Runner<'_> {
-    fn run(tested: &Tested, calls: &[&Call], asks_after_each: bool) -> Result<Texels, Stop> {
+    fn run(tested: &Tested, calls: &[&Call], asks_after_each: bool) -> Result<Vec<Texels>, Stop> {
         let mut runner = Runner {
             tested,
             gpu: &tested.gpu,
@@ -104,10 +109,11 @@ impl Runner<'_> {
             renderbuffers: HashMap::new(),
             textures: HashMap::new(),
             programs: HashMap::new(),
-            in_use: 0,
+            in_use: HashMap::new(),
+            contexts: None,
             pack_alignment: 4,
             client_arrays: Vec::new(),
-            picture: None,
+            pictures: Vec::new(),
         };
         runner.undo_our_own_draws()?;
         let outcome = calls.iter().try_for_each(|call| {
@@ -115,9 +121,9 @@ impl Runner<'_> {
             if asks_after_each { runner.expect_no_error(call) } else { Ok(()) }
         });
         let outcome = outcome.and_then(|()| runner.expect_no_error(&"a call"));
-        let picture = runner.picture.take();
+        let pictures = std::mem::take(&mut runner.pictures);
         runner.clean_up(calls)?;
-        outcome.map(|()| picture.expect("a script ends in ReadPixels"))
+        outcome.map(|()| pictures)
     }
 
     /// Only what `Program::issue` sets. The rest is left, so that its initial values are on test.
@@ -131,6 +137,10 @@ impl Runner<'_> {
     }
 
     fn clean_up(mut self, calls: &[&Call]) -> Result<(), Stop> {
+        // A script's own contexts take their objects and their state with them.
+        if self.contexts.is_some() {
+            return Ok(());
+        }
         calls.iter().filter_map(|call| call.undoing()).try_for_each(|call| self.call(&call))?;
         let gl = self.gpu.raw().gl();
         unsafe {
@@ -254,6 +264,10 @@ impl Runner<'_> {
                         std::mem::transmute(function(gpu, c"glDrawElements")?);
                     draw(mode.value, count as i32, ty.value, self.kept(bytes))
                 }
+                Egl(ref call) => {
+                    let contexts = self.contexts.take().map_or_else(|| Contexts::new(gpu), Ok)?;
+                    return self.contexts.insert(contexts).call(call);
+                }
                 Enable(state) => gl.enable(state.value),
                 EnableVertexAttribArray(index) => gl.enable_vertex_attrib_array(index),
                 Finish => gl.finish(),
@@ -271,7 +285,9 @@ impl Runner<'_> {
                 Hint(target, mode) => gl.hint(target.value, mode.value),
                 LineWidth(width) => gl.line_width(width),
                 LinkProgram(name, ref text) => {
-                    let linked = Linked::new(self.tested, text, self.programs.remove(&name))?;
+                    let (old, is_shared) =
+                        (self.programs.remove(&name), text.is_shared && self.contexts.is_none());
+                    let linked = Linked::new(self.tested, text, is_shared, old)?;
                     self.programs.insert(name, linked);
                 }
                 PixelStorei(parameter, alignment) => {
@@ -281,7 +297,7 @@ impl Runner<'_> {
                     gl.pixel_store_i32(parameter.value, alignment as i32)
                 }
                 PolygonOffset(factor, units) => gl.polygon_offset(factor, units),
-                ReadPixels(rect) => self.picture = Some(self.read(rect)),
+                ReadPixels(rect) => self.pictures.push(self.read(rect)),
                 RenderbufferStorage(format, size) => {
                     let (width, height) = sides(size);
                     gl.renderbuffer_storage(RENDERBUFFER, format.value, width, height)
@@ -320,10 +336,11 @@ impl Runner<'_> {
                     gl.tex_sub_image_2d(target, level, x, y, w, h, format, ty, texels)
                 }
                 Uniform(shape, ref name, ref values) => {
-                    set_uniform(gl, self.program(self.in_use).location(gpu, name), shape, values)
+                    let in_use = self.in_use[&self.context()];
+                    set_uniform(gl, self.program(in_use).location(gpu, name), shape, values)
                 }
                 UseProgram(name) => {
-                    self.in_use = name;
+                    self.in_use.insert(self.context(), name);
                     gl.use_program(Some(self.program(name).name))
                 }
                 VertexAttrib(form, index, ref values) => set_attribute(gl, form, index, values),
@@ -367,6 +384,10 @@ impl Runner<'_> {
         Ok(())
     }
 
+    fn context(&self) -> Name {
+        self.contexts.as_ref().map_or(0, |contexts| contexts.current)
+    }
+
     fn program(&mut self, name: Name) -> &mut Linked {
         self.programs.get_mut(&name).expect("a script links a program before it uses it")
     }
@@ -389,8 +410,8 @@ impl Runner<'_> {
 }
 
 fn padded(bytes: &Bytes) -> Vec<u8> {
-    let mut padded = bytes.0.to_vec();
-    padded.resize(bytes.0.len() + SPARE_BYTES, 0);
+    let mut padded = vec![0; bytes.0.len() + SPARE_BYTES];
+    padded[..bytes.0.len()].copy_from_slice(&bytes.0);
     padded
 }
 

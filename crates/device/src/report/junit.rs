@@ -15,17 +15,29 @@ pub fn junit(results: &Envelope<Survey>) -> String {
     let run = survey
         .run_failure()
         .map(|why| test_case(&results.command, "run", Status::Crash, true, why));
+    let fails = |name: &str, status: Status| {
+        status.is_failure() && !survey.excused.iter().any(|excused| excused == name)
+    };
     let probes = survey.findings.iter().filter_map(|finding| {
         let status = finding.unfinished?;
-        Some(test_case("probe", &finding.name, status, status.is_failure(), &finding.meaning))
+        Some(test_case(
+            "probe",
+            &finding.name,
+            status,
+            fails(&finding.name, status),
+            &finding.meaning,
+        ))
     });
     let timings = survey.skipped.iter().map(|skipped| {
         let status = if skipped.wrong { Status::Fail } else { Status::NotSupported };
-        test_case("bench", &skipped.request.demo, status, skipped.wrong, &skipped.reason)
+        let demo = &skipped.request.demo;
+        test_case("bench", demo, status, fails(&format!("bench {demo}"), status), &skipped.reason)
     });
     let checks = survey.checks.iter().map(|check| {
-        let CheckResult { name, status, detail, .. } = check;
-        let mut case = test_case(check.group(), name, *status, status.is_failure(), detail);
+        let CheckResult { name, status, .. } = check;
+        let (fails, details) = (check.fails_the_run(survey.strict), check.details().join(" "));
+        let mut case = test_case(check.group(), name, *status, fails, &details);
+        case.status.set_type(check.label());
         if status.is_failure() {
             case.set_system_out(format!(
                 "retro-gles device --only {name}{}",
@@ -35,14 +47,18 @@ pub fn junit(results: &Envelope<Survey>) -> String {
         case
     });
     let score = survey.score.iter().map(|score| {
-        test_case("score", "score", score.status, score.status.is_failure(), &score.to_string())
+        test_case("score", "score", score.status, fails("score", score.status), &score.to_string())
     });
+    let hunt = survey.hunt.iter().filter(|hunt| hunt.failed == 0 && hunt.known == 0);
+    let hunt = hunt.map(|hunt| test_case("hunt", "hunt", Status::Pass, false, &hunt.to_string()));
     let soak =
         survey.soak.iter().filter(|soak| !soak.was_cut_short()).map(|soak| match soak.fault() {
             Some(wrong) => test_case("soak", "soak", Status::Fail, true, &wrong),
             None => test_case("soak", "soak", Status::Pass, false, &soak.throttling),
         });
-    suite.add_test_cases(run.into_iter().chain(checks).chain(probes).chain(score).chain(soak));
+    suite.add_test_cases(
+        run.into_iter().chain(checks).chain(hunt).chain(probes).chain(score).chain(soak),
+    );
     suite.add_test_cases(survey.cases.iter().map(picture).chain(timings));
     let mut report = Report::new("retro-gles");
     report.add_test_suite(suite);

@@ -20,14 +20,18 @@ const FEW_CASES: usize = 4;
 pub fn page(results: &Envelope<Survey>) -> String {
     let (survey, identity) = (&results.body, results.identity.clone().unwrap_or_default());
     let (failures, verdict) = (survey.failures(), survey.verdict());
+    let accepted = survey.accepted();
     let body = html! {
         header {
             p #verdict {
-                @if survey.has_failures() { span.status.Fail { "Failed" } } @else { span.status.Pass { "No failures" } }
-                " " (verdict.split_once(": ").map_or("", |(_, grounds)| grounds.trim_start_matches("no failures, and ")))
+                @if survey.has_failures() { span.status.Fail { "Failed" } }
+                @else if accepted.is_empty() { span.status.Pass { "No failures" } }
+                @else { span.status.Known { "No new failures" } }
+                " " (verdict.split_once([':', ';']).map_or("", |(_, grounds)| grounds.trim_start().trim_start_matches("no failures, and ")))
                 @if let Some(why) = survey.run_failure().filter(|_| !failures.is_empty()) { " Also, " (why) "." }
             }
             @if let Some(score) = &survey.score { p #score { (score) } }
+            @if let Some(hunt) = &survey.hunt { p { (hunt) "." } }
             h1 { (identity.renderer) }
             p.quiet { (identity.vendor) " · " (identity.version) " · retro-gles " (results.program) " " (results.command) }
             @if identity.software { p { span.status.Limited { "Software renderer" } " The CPU drew this, not a GPU." } }
@@ -37,7 +41,12 @@ pub fn page(results: &Envelope<Survey>) -> String {
         }
         @if !failures.is_empty() {
             h2 { "What failed" }
-            @for failure in &failures { (failure_card(survey, failure)) }
+            @for failure in &failures { (failure_card(survey, &failure.status.to_string(), failure)) }
+        }
+        @if !survey.mended.is_empty() { h2 { "Mended since the baseline" } p { (survey.mended.join(", ")) } }
+        @if !accepted.is_empty() {
+            h2 { "Known and excused faults" }
+            @for (label, failure) in &accepted { (failure_card(survey, label, failure)) }
         }
         @if let Some(soak) = &survey.soak { (plot::soak(soak)) }
         @if let Some(score) = survey.score.as_ref().filter(|score| score.total.is_some()) { (score_parts(score)) }
@@ -79,18 +88,22 @@ pub fn document(title: &str, body: Markup) -> String {
     .into_string()
 }
 
-fn tally(counts: impl IntoIterator<Item = (Status, usize)>) -> Markup {
-    html! { p { @for (status, count) in counts { span.status.(status) { (count) " " (status) } " " } } }
+fn tally(counts: impl IntoIterator<Item = (impl std::fmt::Display, usize)>) -> Markup {
+    html! { p { @for (status, count) in counts { span.status.(status.to_string()) { (count) " " (status.to_string()) } " " } } }
 }
 
-fn failure_card(survey: &Survey, Failure { name, status, details, command }: &Failure) -> Markup {
+fn failure_card(
+    survey: &Survey,
+    label: &str,
+    Failure { name, details, command, .. }: &Failure,
+) -> Markup {
     let exhibit = survey.exhibits.get(name);
     if let Some(index) = survey.cases.iter().position(|case| case.label() == *name) {
         return card(index, &survey.cases[index], exhibit);
     }
     html! {
         article {
-            h3 { span.status.(status) { (status) } " " (name) }
+            h3 { span.status.(label) { (label) } " " (name) }
             @for line in details { p { (line) } }
             @if let Some(Exhibit { original, ours, mask }) = exhibit {
                 .three { @for (caption, url) in [("Expected", original), ("Drawn", ours), ("Wrong, in red", mask)] {
@@ -127,8 +140,8 @@ fn checks(survey: &Survey) -> Markup {
                 dl.facts { @for group in checks.chunk_by(|one, next| one.group() == next.group()) {
                     dt { (group[0].group()) }
                     dd { @for check in group {
-                        span.status.(check.status) { (check.name.split_once('.').unwrap_or_default().1) } " "
-                        @if check.status != Status::Pass { span.quiet { (check.status) ": " (check.detail) } br; }
+                        span.status.(check.label()) { (check.name.split_once('.').unwrap_or_default().1) } " "
+                        @if check.status != Status::Pass { span.quiet { (check.label()) ": " (check.detail) } br; }
                     } }
                 } }
             }

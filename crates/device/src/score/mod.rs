@@ -23,6 +23,9 @@ pub struct Score {
     pub version: u32,
     /// The geometric mean of the parts' points. None unless all were drawn right.
     pub total: Option<f64>,
+    /// The totals that each part's slowest batch and its fastest would give.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub spread: Option<[f64; 2]>,
     /// Empty without a total.
     pub parts: Vec<Part>,
     /// Whether it was measured.
@@ -53,12 +56,12 @@ impl Score {
             ));
         }
         gpu.remark(format_args!("check score"));
-        let mut parts = Vec::new();
+        let (mut parts, mut spread) = (Vec::new(), [1.0; 2]);
         let time = |kind: &work::Kind| frame_seconds(gpu, &mut *(kind.build)(gpu)?, clock);
         // A driver can be slow for a while after much compiling, so one part is run to warm it up.
         let is_first_right = time(&work::KINDS[0])?.is_some();
         for kind in &work::KINDS {
-            let Some(seconds) = time(kind)?.filter(|_| is_first_right) else {
+            let Some([least, seconds, most]) = time(kind)?.filter(|_| is_first_right) else {
                 if !gpu.capabilities().draws {
                     continue;
                 }
@@ -68,6 +71,7 @@ impl Score {
                 );
                 return Ok(Self::without_total(Status::Fail, why));
             };
+            spread = [spread[0] * seconds / most, spread[1] * seconds / least];
             let rate = kind.units_a_frame / seconds / 1e6;
             let points = 100.0 * rate / kind.reference_rate;
             parts.push(Part { name: kind.name.into(), rate, unit: kind.unit.into(), points });
@@ -76,11 +80,12 @@ impl Score {
         gpu.capabilities().check_testable()?;
         let mean = parts.iter().map(|part| part.points.ln()).sum::<f64>() / parts.len() as f64;
         let (total, status) = (Some(mean.exp()), Status::Pass);
-        Ok(Self { version: VERSION, total, parts, status, detail: String::new() })
+        let spread = Some(spread.map(|ratio| mean.exp() * ratio.powf(1.0 / parts.len() as f64)));
+        Ok(Self { version: VERSION, total, spread, parts, status, detail: String::new() })
     }
 
     pub(super) fn without_total(status: Status, detail: String) -> Self {
-        Self { version: VERSION, total: None, parts: Vec::new(), status, detail }
+        Self { version: VERSION, total: None, spread: None, parts: Vec::new(), status, detail }
     }
 }
 
@@ -93,14 +98,23 @@ pub fn rounded(number: f64) -> String {
 impl std::fmt::Display for Score {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
         match self.total {
-            Some(total) => write!(f, "Score {} (version {})", rounded(total), self.version),
+            Some(total) => {
+                let spread = self.spread.map(|ends| ends.map(rounded));
+                let spread =
+                    spread.map_or_default(|[least, most]| format!(", spread {least} to {most}"));
+                write!(f, "Score {} (version {}{spread})", rounded(total), self.version)
+            }
             None => write!(f, "No score: {}", self.detail),
         }
     }
 }
 
-/// A frame's time in the median batch, or None if any frame is wrong.
-fn frame_seconds(gpu: &Gpu, work: &mut dyn Work, clock: &dyn Fn() -> f64) -> Result<Option<f64>> {
+/// A frame's time in the fastest, the median and the slowest batch, or None if any frame is wrong.
+fn frame_seconds(
+    gpu: &Gpu,
+    work: &mut dyn Work,
+    clock: &dyn Fn() -> f64,
+) -> Result<Option<[f64; 3]>> {
     let mut batch = |frames: u32| -> Result<Option<f64>> {
         work.wait()?;
         let began = clock();
@@ -130,7 +144,7 @@ fn frame_seconds(gpu: &Gpu, work: &mut dyn Work, clock: &dyn Fn() -> f64) -> Res
         spent += seconds.max(0.001);
     }
     times.sort_by(f64::total_cmp);
-    Ok(Some(times[times.len() / 2].max(1e-9)))
+    Ok(Some([0, times.len() / 2, times.len() - 1].map(|at| times[at].max(1e-9))))
 }
 
 #[cfg(test)]
@@ -165,6 +179,6 @@ mod tests {
     fn one_stall_does_not_keep_the_batches_short() {
         let (gpu, now) = (retro_gles::host::headless::open(None).unwrap(), Cell::new(0.0));
         let seconds = frame_seconds(&gpu, &mut Stalling { now: &now, drawn: 0 }, &|| now.get());
-        assert!(seconds.unwrap().unwrap() < 1.05e-4);
+        assert!(seconds.unwrap().unwrap()[1] < 1.05e-4);
     }
 }

@@ -12,7 +12,7 @@ use std::io::{self, Read};
 use std::path::Path;
 
 pub use self::output::Output;
-pub use self::report::ReportFile;
+pub use self::report::{ReportFile, reproducer_in};
 use retro_gles::host::terminal::warn;
 use retro_gles::{Error, Result};
 

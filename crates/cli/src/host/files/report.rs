@@ -30,18 +30,26 @@ impl ReportFile {
             Self::Results => ("results.json", &["\"format\": ", "\"command\": ", "\"program\": "]),
             Self::Junit => ("junit.xml", &["<testsuites name=\"retro-gles\""]),
         };
-        create_folder(folder)?;
-        let (path, mut start) = (folder.join(name), Vec::new());
-        if path.is_file() {
-            let read = File::open(&path).and_then(|file| file.take(1024).read_to_end(&mut start));
-            read.map_err(|cause| Error::about(path.display(), cause))?;
-        }
-        let start = String::from_utf8_lossy(&start);
-        if !start.is_empty() && !marks.iter().all(|mark| start.contains(mark)) {
-            let why =
-                "this is no report of retro-gles, so it is kept: give --report another folder";
-            return Err(Error::about(path.display(), why));
-        }
-        Output::new(path)
+        replacing_our_own(folder, name, marks)
     }
+}
+
+/// The place of a check's C file. Fails if a file is there that retro-gles did not write.
+pub fn reproducer_in(folder: &Path, name: &str) -> Result<Output> {
+    replacing_our_own(folder, name, &[", from retro-gles "])
+}
+
+fn replacing_our_own(folder: &Path, name: &str, marks: &[&str]) -> Result<Output> {
+    create_folder(folder)?;
+    let (path, mut start) = (folder.join(name), Vec::new());
+    if path.is_file() {
+        let read = File::open(&path).and_then(|file| file.take(1024).read_to_end(&mut start));
+        read.map_err(|cause| Error::about(path.display(), cause))?;
+    }
+    let start = String::from_utf8_lossy(&start);
+    if !start.is_empty() && !marks.iter().all(|mark| start.contains(mark)) {
+        let why = "this is no report of retro-gles, so it is kept: give another folder";
+        return Err(Error::about(path.display(), why));
+    }
+    Output::new(path)
 }

@@ -5,7 +5,7 @@ use serde_json::Value;
 use crate::support::{Ran, Sandbox, finish};
 
 /// Each line of `faults.txt`: the check that must name the fault, and the driver's variables.
-fn faults() -> Vec<(&'static str, Vec<(&'static str, String)>)> {
+pub fn faults() -> Vec<(&'static str, Vec<(&'static str, String)>)> {
     let header = std::fs::read_to_string("/usr/include/GLES2/gl2.h").unwrap();
     let number = |word: &str| {
         let value = header.split(&format!("#define {word} ")).nth(1)?.split_whitespace().next()?;
@@ -31,18 +31,27 @@ fn faults() -> Vec<(&'static str, Vec<(&'static str, String)>)> {
 }
 
 /// On softpipe, which compiles nothing and so is quick, unless `variables` choose another driver.
-fn device(variables: &[(&str, String)], arguments: &str) -> Ran {
+pub fn device(variables: &[(&str, String)], arguments: &str) -> Ran {
     let mut command = Sandbox::new()
         .on_faulty_driver(&[("GALLIUM_DRIVER", "softpipe")], &format!("device {arguments}"));
     finish(command.current_dir(std::env::temp_dir()).envs(variables.iter().cloned()))
 }
 
-fn with_status<'a>(results: &'a Value, status: &str) -> Vec<&'a str> {
+pub fn with_status<'a>(results: &'a Value, status: &str) -> Vec<&'a str> {
     let checks = results["checks"].as_array().unwrap().iter();
     checks
         .filter(|check| check["status"] == status)
         .map(|check| check["name"].as_str().unwrap())
         .collect()
+}
+
+/// The failed checks that no known fault accounts for.
+pub fn new_failures(results: &Value) -> Vec<&str> {
+    let checks = results["checks"].as_array().unwrap().iter();
+    let is_new = |check: &&Value| {
+        matches!(check["status"].as_str(), Some("Fail" | "Crash")) && check["known"].is_null()
+    };
+    checks.filter(is_new).map(|check| check["name"].as_str().unwrap()).collect()
 }
 
 fn on_llvmpipe(more: &[(&'static str, &str)]) -> Vec<(&'static str, String)> {
@@ -54,17 +63,17 @@ fn on_llvmpipe(more: &[(&'static str, &str)]) -> Vec<(&'static str, String)> {
 }
 
 #[test]
-fn right_drivers_pass_every_check() {
+fn right_drivers_pass_every_check_but_for_their_known_faults() {
     for variables in [Vec::new(), on_llvmpipe(&[]), vec![("NO_HIGHP", "1".into())]] {
         let results = device(&variables, "--only checks --json").expect(0, &[]).json();
-        assert!(with_status(&results, "Pass").len() > 470, "{variables:?}");
+        assert!(with_status(&results, "Pass").len() > 600, "{variables:?}");
     }
 }
 
 #[test]
 fn the_checks_hold_in_half_floats() {
     let results = device(&[], "--only checks --emulate mali400 --json").expect(0, &[]).json();
-    assert!(with_status(&results, "Pass").len() > 470);
+    assert!(with_status(&results, "Pass").len() > 600);
 }
 
 #[test]
@@ -83,7 +92,7 @@ fn each_fault_fails_its_own_check() {
 fn in_a_whole_run_each_fault_is_the_first_failure() {
     let misnamed = |(check, variables): (&str, Vec<_>)| {
         let results = device(&variables, "--only checks --json").json();
-        let failed = with_status(&results, "Fail");
+        let failed = new_failures(&results);
         (failed.first() != Some(&check)).then(|| format!("{check}: {failed:?}"))
     };
     assert_eq!(Vec::from_iter(faults().into_iter().filter_map(misnamed)), [""; 0]);

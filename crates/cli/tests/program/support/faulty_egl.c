@@ -22,6 +22,8 @@
 //   LOSE_DRAW=N         the Nth draw is lost
 //   FLIP_BIT=N          one bit is wrong in the Nth large read-back
 //   BREAK, SPOIL        one call or one word of GLSL goes wrong: see broken_calls.h
+//   BUG=NAME,NAME       bugs that show only in a corner: see bugs.h
+//   VERSION=TEXT        another GL_VERSION
 //   DUMP=FOLDER         not a fault: saves each shader there
 //   COUNT               not a fault: prints how often objects were made and uniforms looked up
 
@@ -52,6 +54,8 @@ static char *fragment_source[4096], *program_source[4096], *current_source;
 
 static int number(const char *fault) { return getenv(fault) ? atoi(getenv(fault)) : 0; }
 static int hits(const char *fault) { return getenv(fault) && current_source && strstr(current_source, getenv(fault)); }
+
+#include "bugs.h"
 
 static EGLBoolean my_eglInitialize(EGLDisplay display, EGLint *major, EGLint *minor) {
     return REAL(eglInitialize)(getenv("NO_GPU") ? EGL_NO_DISPLAY : display, major, minor);
@@ -111,6 +115,7 @@ static EGLDisplay my_eglGetDisplay(EGLNativeDisplayType native) {
 
 static const GLubyte *my_glGetString(GLenum name) {
     if (name == GL_RENDERER && vendors_display && REAL(eglGetCurrentDisplay)() == vendors_display) return (GLubyte *)"Mali-400 MP";
+    if (name == GL_VERSION && getenv("VERSION")) return (GLubyte *)getenv("VERSION");
     return name == GL_RENDERER && getenv("RENDERER") ? (GLubyte *)getenv("RENDERER") : REAL(glGetString)(name);
 }
 
@@ -144,7 +149,7 @@ static void my_glShaderSource(GLuint shader, GLsizei count, const GLchar *const 
     char *text = "";
     for (int piece = 0; piece < count; piece++)
         if (asprintf(&text, "%s%.*s", text, lengths ? lengths[piece] : -1, texts[piece]) < 0) abort();
-    text = spoiled(text, fragment);
+    text = miscompiled(spoiled(text, fragment), fragment);
     char *rewrite = getenv("REWRITE"), *name, *found;
     if (getenv("DUMP") && asprintf(&name, "%s/%d-%d.%s", getenv("DUMP"), getpid(), shaders++, fragment ? "frag" : "vert") > 0) {
         FILE *file = fopen(name, "w");
@@ -219,6 +224,10 @@ __attribute__((destructor)) static void report(void) {
 
 __eglMustCastToProperFunctionPointerType eglGetProcAddress(const char *name) {
     if (getenv("EGL_1_4") && (!strncmp(name, "gl", 2) || strstr(name, "EXT") || strstr(name, "GetPlatform"))) return NULL;
+    return getenv("BUG") && buggy(name) ? buggy(name) : plain(name);
+}
+
+static void *plain(const char *name) {
     if (broken(name)) return broken(name);
 #define MINE(function) if (!strcmp(name, #function)) return (void *)my_##function;
     MINE(eglGetDisplay) MINE(eglInitialize) MINE(eglQueryString) MINE(eglMakeCurrent) MINE(eglChooseConfig) MINE(eglCreateContext)

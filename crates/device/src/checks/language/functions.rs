@@ -219,5 +219,8 @@ pub fn rows() -> Vec<Row> {
                 Vec4::new(c.x.floor(), c.y - c.y.floor(), c.z.abs(), c.length())
             }),
     ]);
-    rows
+    let is_built_in = |row: &Row| row.name.starts_with("function.");
+    rows.into_iter()
+        .map(|row| if is_built_in(&row) { row.also_in_a_function() } else { row })
+        .collect()
 }

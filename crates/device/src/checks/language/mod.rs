@@ -11,9 +11,9 @@ use std::sync::{Arc, LazyLock};
 
 use glam::{Vec4, Vec4Swizzles};
 
-use super::List;
 use super::script::{Encoding, Note, Script, Step};
 use super::shader::Shader;
+use super::{Flaw, List};
 use crate::gl::Call::DrawArrays;
 use crate::gl::enums::TRIANGLES;
 
@@ -125,6 +125,14 @@ impl Row {
     fn with_form(mut self, text: &str, shown: &str, model: Model) -> Self {
         self.forms.push((text.into(), shown.into(), model));
         self
+    }
+
+    /// Adds its first expression once more, in a function that is called from a loop in another.
+    fn also_in_a_function(self) -> Self {
+        let (text, shown, model) = self.forms[0].clone();
+        self.given(&format!("vec4 inner(vec4 a, vec4 b, vec4 c) {{ return {text}; }}"))
+            .given("vec4 outer() { vec4 r = a; for (int i = 0; i < 2; i++) { if (i == 1) r = inner(r, b, c); } return r; }")
+            .with_form("outer()", &format!("{shown} /* in a function */"), model)
     }
 
     /// An expression that works on each component, in every size. `A`, `B` and `C` stand for parts
@@ -266,11 +274,28 @@ pub fn is_subject(word: &str) -> bool {
 
 pub fn add(list: &mut List) {
     rows().iter().for_each(|row| list.add(&row.name, |s| row.write(s)));
+    list.add("matrix.indexed-as-it-is-made", |s| {
+        let colour = "vec4(mat3(a, b, c.x)[1][2], mat3(a, b, c.x)[2][0], mat3(a, b, c.x)[1][0], mat2(a.xyz, b)[1][1])";
+        s.program(Shader::both("uniform vec4 a, b, c;", colour, |it| {
+            let (a, b) = (it.uniform("a"), it.uniform("b"));
+            match it.has(Flaw::MatrixFromParts) {
+ true => Vec4::new(b.z, it.uniform("c").x, b.x, b.x),
+ false => Vec4::new(b.y, b.z, a.w, b.x), }
+        }));
+        for name in ["a", "b", "c"] {
+            let colour = s.colour();
+            s.uniform(name, colour);
+        }
+        s.in_both_stages(super::script::WHOLE, "elements of a matrix that is made of vectors");
+    });
     // The specification asks 16 bits of highp, in either stage, of a driver that offers it.
     list.add("precision.highp", |s| {
         s.needs(s.facts.precision.highp.claimed_bits > 0, "highp");
         let colour = "((a + b) - c) * 8192.0";
-        s.program(Shader::both("uniform vec4 a, b, c;", colour, |it| it.uniform("b") * 8192.0));
+        s.program(Shader::both("uniform vec4 a, b, c;", colour, |it| {
+            let is_lost = it.has(Flaw::HalfHighp) && it.value.y > 0.5;
+            if is_lost { Vec4::ZERO } else { it.uniform("b") * 8192.0 }
+        }));
         s.allow(32.0);
         ["a", "c"].into_iter().for_each(|name| s.uniform(name, Vec4::ONE));
         s.uniform("b", Vec4::new(1.0, 2.0, 3.0, 2.0) / 32768.0);

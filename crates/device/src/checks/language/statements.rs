@@ -52,6 +52,19 @@ fn control_flow() -> Vec<Row> {
             .code("for (int i = 0; i < 3; i++) { if (float(i) == c.x) return r; r += b; } r = c;", |a, b, c| {
                 if c.x < 3.0 { a + b * c.x } else { c }
             }),
+        by_counts("control.jumps-in-nested-loops", "")
+            .code(
+                "for (int i = 0; i < 2; i++) { for (int j = 0; j < 3; j++) { if (float(j) == c.x) continue; r += b; } if (float(i) == c.y) continue; r -= c; }",
+                |a, b, c| summed(summed(a, 2.0 * b, 0..3, |j| j != c.x), -c, 0..2, |i| i != c.y),
+            )
+            .code(
+                "for (int i = 0; i < 2; i++) { for (int j = 0; j < 2; j++) { if (float(2 * i + j) == c.z + 1.0) return r; r += b; } } r -= c;",
+                |a, b, c| a + b * (c.z + 1.0) - c * truth(c.z > 2.5),
+            )
+            .code(
+                "for (int i = 0; i < 2; i++) { for (int j = 0; j < 2; j++) { for (int k = 0; k < 2; k++) { if (float(k) >= c.w) break; r += b; } if (float(j) >= c.x) break; } }",
+                |a, b, c| a + b * 2.0 * c.w.min(2.0) * (1.0 + c.x.min(1.0)),
+            ),
         by_counts("control.while", "while").optional().code(
             "float n = c.x; while (n > 0.5) { r += b; n -= 1.0; }",
             |a, b, c| a + b * c.x,

@@ -7,9 +7,10 @@ use glam::Vec4;
 use super::Model;
 use super::image::{Place, Range};
 use super::raster::Shaded;
+use crate::checks::Flaw;
 use crate::gl::enums::*;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct StencilFace {
     pub test: Enum,
     pub reference: u8,
@@ -22,6 +23,10 @@ pub struct StencilFace {
 impl StencilFace {
     pub const INITIAL: Self =
         Self { test: ALWAYS, reference: 0, mask: 255, write_mask: 255, operations: [KEEP; 3] };
+
+    fn is_partly_masked(&self) -> bool {
+        self.write_mask != 255
+    }
 
     fn written(&self, old: u8, new: u8) -> u8 {
         new & self.write_mask | old & !self.write_mask
@@ -64,52 +69,61 @@ fn depth_order((new, new_doubt): (f32, f32), (old, old_doubt): (f32, f32)) -> Op
 }
 
 impl Model {
-    fn in_scissor(&self, (x, y): (u32, u32)) -> bool {
-        let [left, bottom, width, height] = self.scissor;
-        !self.is_on(SCISSOR_TEST)
-            || (left..left + width).contains(&(x as i32))
-                && (bottom..bottom + height).contains(&(y as i32))
-    }
-
     pub(super) fn clear(&mut self, buffers: &[Enum]) {
-        let positions = self.target().pixels.size().positions();
-        let positions = Vec::from_iter(positions.filter(|&at| self.in_scissor(at)));
+        let is_scissored = self.is_on(SCISSOR_TEST);
+        let everywhere = [0, 0, i32::MAX, i32::MAX];
+        let positions =
+            self.target().pixels_in(if is_scissored { self.scissor } else { everywhere });
         let cleared = |bit, point| self.attached(point).filter(|_| buffers.contains(&bit));
         let colour = cleared(COLOR_BUFFER_BIT, COLOR_ATTACHMENT0);
         let depth = cleared(DEPTH_BUFFER_BIT, DEPTH_ATTACHMENT).filter(|_| self.depth_mask);
         let stencil = cleared(STENCIL_BUFFER_BIT, STENCIL_ATTACHMENT);
+        if self.has(Flaw::PendingClearsLost)
+            && self.has_pending_clear
+            && depth.is_some() != stencil.is_some()
+        {
+            let place = depth.or(stencil).expect("one of them is cleared");
+            for at in self.images[&place].size.positions() {
+                let pixel = self.image(place).at(at);
+                if depth.is_some() { pixel.stencil = None } else { pixel.depth = None }
+            }
+        }
+        self.has_pending_clear |= depth.or(stencil).is_some();
         for at in positions {
             if let Some(place) = colour {
                 self.write_colour(place, at, self.clear_colour.into());
             }
             if let Some(place) = depth {
-                self.image(place).pixels[at].depth = Some((self.clear_depth, 0.0));
+                self.image(place).at(at).depth = Some((self.clear_depth, 0.0));
             }
             if let Some(place) = stencil {
                 let (front, value) = (self.stencil[0], self.clear_stencil);
-                let stored = &mut self.image(place).pixels[at].stencil;
+                let is_spoilt = front.is_partly_masked()
+                    && (self.has(Flaw::StencilWriteMask) || self.has(Flaw::MaskedStencilClear));
+                let stored = &mut self.image(place).at(at).stencil;
                 let old = stored.or((front.write_mask == 255).then_some(0));
-                *stored = old.map(|old| front.written(old, value));
+                *stored = old.map(|old| front.written(old, value)).filter(|_| !is_spoilt);
             }
         }
     }
 
-    pub(super) fn write_fragments(&mut self, fragments: &[Shaded]) {
+    pub(super) fn write_fragments(&mut self, fragments: &[Shaded], may_face_back: bool) {
         let target = self.attached(COLOR_ATTACHMENT0).expect("a framebuffer has a colour image");
+        self.has_pending_clear = false;
         // With no buffer, a test passes.
         let stencils = self.attached(STENCIL_ATTACHMENT).filter(|_| self.is_on(STENCIL_TEST));
         let depths = self.attached(DEPTH_ATTACHMENT).filter(|_| self.is_on(DEPTH_TEST));
+        let is_spoilt = (may_face_back || self.has(Flaw::TwoSidedStencil))
+            && self.stencil[0] != self.stencil[1];
         for &Shaded { at, colour, depth, front_facing } in fragments {
-            if !self.in_scissor(at) {
-                continue;
-            }
             let face = self.stencil[usize::from(!front_facing)];
             let stencil_passes = stencils.map_or(Some(true), |place| {
                 let order = |old: u8| (face.reference & face.mask).cmp(&(old & face.mask));
-                passes(face.test, self.images[&place].pixels[at].stencil.map(order))
+                passes(face.test, self.images[&place].get(at).stencil.map(order))
+                    .filter(|_| !is_spoilt)
             });
             let depth_passes = depths.map_or(Some(true), |place| {
-                let old = self.images[&place].pixels[at].depth;
+                let old = self.images[&place].get(at).depth;
                 passes(self.depth_func, old.and_then(|old| depth_order(depth, old)))
             });
             // Which of the stencil's three operations applies, if that is known.
@@ -118,22 +132,24 @@ impl Model {
                 (Some(_), Some(true), Some(passes)) => Some(1 + usize::from(passes)),
                 _ => None,
             };
-            if let Some(place) = stencils.filter(|_| face.operations != [KEEP; 3]) {
-                let stored = &mut self.image(place).pixels[at].stencil;
+            if let Some(place) = stencils.filter(|_| face.operations != [KEEP; 3] || is_spoilt) {
+                let is_spoilt = self.has(Flaw::StencilWriteMask) && face.is_partly_masked();
+                let stored = &mut self.image(place).at(at).stencil;
                 *stored = outcome
                     .zip(*stored)
+                    .filter(|_| !is_spoilt)
                     .map(|(which, old)| face.after(face.operations[which], old));
             }
             if stencil_passes == Some(false) || depth_passes == Some(false) {
                 let note = self.note;
-                let pixel = &mut self.image(target).pixels[at];
+                let pixel = self.image(target).at(at);
                 pixel.note = pixel.note.or(note);
                 continue;
             }
             if let Some(place) = depths.filter(|_| self.depth_mask) {
-                self.image(place).pixels[at].depth = outcome.map(|_| depth);
+                self.image(place).at(at).depth = outcome.map(|_| depth);
             }
-            let behind = self.images[&target].pixels[at].colour;
+            let behind = self.images[&target].get(at).colour;
             let colour =
                 outcome.and(colour).map_or(Range::ANY, |colour| self.blended(colour, behind));
             self.write_colour(target, at, colour);
@@ -143,8 +159,9 @@ impl Model {
     fn write_colour(&mut self, place: Place, at: (u32, u32), colour: Range) {
         let (mask, note) = (self.colour_mask, self.note);
         let image = self.image(place);
+        image.was_drawn_to = true;
         let stored = image.stored(colour);
-        let pixel = &mut image.pixels[at];
+        let pixel = image.at(at);
         (pixel.colour, pixel.note) = (stored.in_channels(mask, pixel.colour), note);
     }
 
@@ -152,7 +169,11 @@ impl Model {
         if !self.is_on(BLEND) {
             return source;
         }
-        let (source, constant) = (source.map(Vec4::saturate), Range::from(self.blend_colour));
+        let mut behind = behind;
+        if self.has(Flaw::WindowKeepsAlpha) {
+            behind.low.w = 0.0;
+        }
+        let (source, constant) = (source.map(Vec4::saturate), self.blend_colour);
         let alpha = |colour: Range| colour.map(|end| Vec4::splat(end.w));
         let negated = |it: Range| Range { low: -it.high, high: -it.low };
         let one_minus = |it: Range| negated(it).map(|end| end + 1.0);

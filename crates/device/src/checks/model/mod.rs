@@ -1,6 +1,7 @@
 //! ES 2.0 on the CPU, for small pictures. Where the specification leaves a driver a choice, the
 //! answer is a range that holds every allowed one.
 
+mod contexts;
 mod fragments;
 mod image;
 mod raster;
@@ -14,30 +15,49 @@ use std::rc::Rc;
 use glam::Vec4;
 
 use self::fragments::StencilFace;
+pub use self::image::{Allowed, Range};
 use self::image::{Image, Place};
-pub use self::image::{Pixel, Range};
 pub use self::raster::Fragment;
 pub use self::sampling::Lod;
 use retro_gles::Grid;
 
+use self::texels::Upload;
 use self::vertices::Attribute;
+use super::Flaw;
 use super::script::Step;
 use super::shader::Shading;
 use crate::gl::enums::*;
 use crate::gl::{Call, Name, ProgramText, Rect};
 
-/// The picture that `steps` read last.
-pub fn expected(steps: &[Step]) -> Grid<Pixel> {
-    let mut model = Model::new();
-    for (index, step) in steps.iter().enumerate() {
+/// Each picture that `steps` read, on a driver with these faults.
+pub fn expected(steps: &[Step], flaws: &[Flaw]) -> Vec<Grid<Allowed>> {
+    let (mut model, mut contexts) = (Model::new(flaws), contexts::Contexts::default());
+    let mut pictures = Vec::new();
+    for (index, step) in (0..).zip(steps) {
         match step {
+            &Step::Call(Call::ReadPixels(rect)) => pictures.push(model.read(rect, Allowed::from)),
+            Step::Call(Call::Egl(call)) => contexts.call(&mut model, call),
             Step::Call(call) => model.call(call),
             Step::Shading(name, shading) => drop(model.shadings.insert(*name, shading.clone())),
             Step::Note(_) => model.note = Some(index),
             &Step::Allow(levels) => model.allowance = levels,
+            &Step::AllowDepth(doubt) => model.depth_allowance = doubt,
+            Step::Watch(rects) => {
+                let target = model.target_mut();
+                let mut pixels = Vec::from_iter(rects.iter().flat_map(|&it| target.pixels_in(it)));
+                pixels.sort_unstable();
+                pixels.dedup();
+                target.watched = Some(pixels.into());
+            }
+            &Step::Expect(rect, colour) => {
+                let (note, target) = (model.note, model.target_mut());
+                for at in target.pixels_in(rect) {
+                    (target.at(at).colour, target.at(at).note) = (colour, note);
+                }
+            }
         }
     }
-    model.picture.expect("a script ends in ReadPixels")
+    pictures
 }
 
 struct Program {
@@ -62,7 +82,7 @@ struct Model {
     depth_mask: bool,
     blend_factors: [Enum; 4],
     blend_equations: [Enum; 2],
-    blend_colour: Vec4,
+    blend_colour: Range,
     colour_mask: [bool; 4],
     clear_colour: Vec4,
     clear_depth: f32,
@@ -83,14 +103,17 @@ struct Model {
     shadings: HashMap<Name, Shading>,
     in_use: Name,
     /// The step that describes what is being drawn.
-    note: Option<usize>,
+    note: Option<u32>,
     /// How many more levels a shader's colour may be off.
     allowance: Vec4,
-    picture: Option<Grid<Pixel>>,
+    depth_allowance: f32,
+    flaws: Vec<Flaw>,
+    /// Whether depth or stencil has been cleared since the last draw.
+    has_pending_clear: bool,
 }
 
 impl Model {
-    fn new() -> Self {
+    fn new(flaws: &[Flaw]) -> Self {
         Self {
             enabled: HashSet::new(),
             viewport: [0; 4],
@@ -105,7 +128,7 @@ impl Model {
             depth_mask: true,
             blend_factors: [ONE, ZERO, ONE, ZERO],
             blend_equations: [FUNC_ADD; 2],
-            blend_colour: Vec4::ZERO,
+            blend_colour: Vec4::ZERO.into(),
             colour_mask: [true; 4],
             clear_colour: Vec4::ZERO,
             clear_depth: 1.0,
@@ -125,7 +148,9 @@ impl Model {
             in_use: 0,
             note: None,
             allowance: Vec4::ZERO,
-            picture: None,
+            depth_allowance: 0.0,
+            flaws: flaws.into(),
+            has_pending_clear: false,
         }
     }
 
@@ -135,6 +160,9 @@ impl Model {
         match *call {
             Enable(state) => drop(self.enabled.insert(state)),
             Disable(state) => drop(self.enabled.remove(&state)),
+            Viewport([x, y, 0, height]) if self.has(Flaw::EmptyViewportDraws) => {
+                self.viewport = [x, y, 1, height]
+            }
             Viewport(rect) => self.viewport = rect,
             Scissor(rect) => self.scissor = rect,
             DepthRangef(near, far) => self.depth_range = [near, far].map(unit),
@@ -163,7 +191,11 @@ impl Model {
             BlendFuncSeparate(factors) => self.blend_factors = factors,
             BlendEquation(mode) => self.blend_equations = [mode; 2],
             BlendEquationSeparate(colour, alpha) => self.blend_equations = [colour, alpha],
-            BlendColor(colour) => self.blend_colour = colour.map(unit).into(),
+            BlendColor(colour) => {
+                let (new, is_stale) =
+                    (Range::from(Vec4::from(colour).saturate()), self.has(Flaw::StaleBlendColour));
+                self.blend_colour = if is_stale { self.blend_colour.or(new) } else { new }
+            }
             ColorMask(mask) => self.colour_mask = mask,
             ClearColor(colour) => self.clear_colour = colour.into(),
             ClearDepthf(depth) => self.clear_depth = unit(depth),
@@ -191,6 +223,9 @@ impl Model {
             DrawArrays(mode, first, count) => {
                 self.draw(mode, &Vec::from_iter(first..first + count))
             }
+            DrawElements(LINE_LOOP, 1024.., ..) if self.has(Flaw::IndexedLoopsCut) => {
+                self.target_mut().forget()
+            }
             DrawElements(mode, count, ty, ref at) => self.draw(mode, &self.indices(count, ty, at)),
 
             LinkProgram(name, ref text) => {
@@ -215,17 +250,20 @@ impl Model {
             }
             PixelStorei(UNPACK_ALIGNMENT, alignment) => self.unpack_alignment = alignment,
             TexImage2D(level, size, format, ty, ref bytes) => {
-                let mut image = Image::new(size, format, ty);
+                self.images.insert(self.place(level), Image::new(size, format, ty));
+                let whole = [0, 0, size.width as i32, size.height as i32];
                 if let Some(bytes) = bytes {
-                    let texels = texels::unpack(size, format, ty, self.unpack_alignment, &bytes.0);
-                    image.write([0, 0], &texels);
+                    self.call(&TexSubImage2D(level, whole, format, ty, bytes.clone()));
                 }
-                self.images.insert(self.place(level), image);
             }
-            TexSubImage2D(level, rect @ [x, y, ..], format, ty, ref bytes) => {
-                let size = image::size_of(rect);
-                let texels = texels::unpack(size, format, ty, self.unpack_alignment, &bytes.0);
-                self.image(self.place(level)).write([x, y], &texels);
+            TexSubImage2D(level, rect, format, ty, ref bytes) => {
+                let (alignment, bytes) = (self.unpack_alignment, bytes.clone());
+                let is_flawed = self.has(Flaw::UploadAfterDraw);
+                let image = self.image(self.place(level));
+                image.upload(Upload { rect, format, ty, alignment, bytes });
+                if is_flawed && image.was_drawn_to {
+                    image.forget();
+                }
             }
             CompressedTexImage2D(format, size, ref bytes) => {
                 self.call(&TexImage2D((TEXTURE_2D, 0), size, RGB, UNSIGNED_BYTE, None));
@@ -241,7 +279,7 @@ impl Model {
                 self.call(&CopyTexSubImage2D(level, [0, 0], rect));
             }
             CopyTexSubImage2D(level, corner, rect) => {
-                let copied = self.read(rect).map(|pixel| pixel.colour.loosened(Vec4::ONE));
+                let copied = self.read(rect, |pixel| pixel.colour.loosened(Vec4::ONE));
                 self.image(self.place(level)).write(corner, &copied);
             }
             GenerateMipmap(target) => self.generate_mipmap(target),
@@ -269,13 +307,22 @@ impl Model {
                     .insert((self.framebuffer, point), Place::Texture(name, (target, 0)));
             }
             DeleteRenderbuffers(name) => drop(self.images.remove(&Place::Renderbuffer(name))),
-            DeleteFramebuffers(name) => self.attachments.retain(|&(of, _), _| of != name),
-            ReadPixels(rect) => self.picture = Some(self.read(rect)),
+            DeleteFramebuffers(name) => {
+                self.attachments.retain(|&(of, _), _| of != name);
+                if self.framebuffer == name {
+                    self.framebuffer = 0;
+                }
+            }
 
             // These may change no pixel. A deleted program lasts while it is in use.
             CheckFramebufferStatus | DeleteProgram(_) | DetachShader(_) | Finish | Flush => {}
-            Hint(..) | PixelStorei(..) | Refused(..) | SampleCoverage(..) => {}
+            Egl(_) | Hint(..) | PixelStorei(..) | ReadPixels(_) | Refused(..)
+            | SampleCoverage(..) => {}
         }
+    }
+
+    fn has(&self, flaw: Flaw) -> bool {
+        self.flaws.contains(&flaw)
     }
 
     fn is_on(&self, state: Enum) -> bool {

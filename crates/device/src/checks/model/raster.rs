@@ -7,6 +7,8 @@ use glam::{Mat3, Vec2, Vec3, Vec4, Vec4Swizzles};
 use super::Model;
 use super::image::Range;
 use super::vertices::Vertex;
+use crate::checks::Flaw;
+use crate::checks::shader::Shading;
 use crate::gl::enums::*;
 
 /// How far a driver may move a vertex, in pixels: ES 2.0 promises four subpixel bits.
@@ -48,6 +50,11 @@ impl Fragment<'_> {
         self.model.fetch(name, column, self.vertex)
     }
 
+    /// Whether the model is playing a driver with this fault.
+    pub fn has(&self, flaw: Flaw) -> bool {
+        self.model.has(flaw)
+    }
+
     pub fn depth_range(&self) -> [f32; 2] {
         self.model.depth_range
     }
@@ -65,6 +72,9 @@ pub struct Shaded {
 
 pub struct Rasteriser<'a> {
     model: &'a Model,
+    shading: &'a Shading,
+    /// Only on a faulty driver, and only for points and lines.
+    pub may_face_back: bool,
     pub shaded: Vec<Shaded>,
 }
 
@@ -78,7 +88,12 @@ struct Triangle {
 
 impl<'a> Rasteriser<'a> {
     pub fn new(model: &'a Model) -> Self {
-        Self { model, shaded: Vec::new() }
+        Self {
+            model,
+            shading: &model.shadings[&model.in_use],
+            may_face_back: false,
+            shaded: Vec::new(),
+        }
     }
 
     pub fn triangles(&mut self, all: impl Iterator<Item = [Vertex; 3]>) {
@@ -149,32 +164,49 @@ impl<'a> Rasteriser<'a> {
             ),
             ..blank
         };
+        // Most triangles are the same all over, and need shading only once in each pixel.
+        let state = |Vertex { position, value, .. }: Vertex| (position.zw(), value);
+        let is_flat = corners.iter().all(|&corner| state(corner) == state(corners[0]));
+        let is_offset = model.is_on(POLYGON_OFFSET_FILL);
         for (at, centre) in self.pixels_near(&corners, 1.0) {
             let tied = weights_at(centre + TIE_BREAK);
-            let inside = DIAGONALS.map(|way| {
+            // For each way that the driver may round: whether it is within each edge, and the planes.
+            let within = DIAGONALS.map(|way| {
                 let place = centre + 2.0 * SNAP * way;
                 let weights = weights_at(place);
-                let within =
-                    |edge: usize| (if is_shared[edge] { tied } else { weights })[edge] > 0.0;
-                (0..3).all(within) && z_at(place).abs() <= 1.0
+                let [a, b, c] = [0, 1, 2]
+                    .map(|edge| (if is_shared[edge] { tied } else { weights })[edge] > 0.0);
+                [a, b, c, z_at(place).abs() <= 1.0]
             });
-            if !inside.contains(&true) {
+            // Edge by edge, since a sharp corner can lie between the four.
+            if (0..4).any(|edge| within.iter().all(|it| !it[edge])) {
                 continue;
             }
             let here = depth(model, z_at(centre));
-            let slope =
-                [Vec2::X, Vec2::Y].map(|way| (depth(model, z_at(centre + way)) - here).abs());
-            let [factor, units] = model.polygon_offset;
+            let rise = [Vec2::X, Vec2::Y].map(|way| depth(model, z_at(centre + way)) - here);
+            let (slope, [factor, units]) = (rise.map(f32::abs), model.polygon_offset);
             // The steepest slope may be taken along an axis or across both.
             let (least, most) = (slope[0].max(slope[1]), slope[0].hypot(slope[1]));
-            let (offset, doubt) = match model.is_on(POLYGON_OFFSET_FILL) {
+            let (offset, mut doubt) = match is_offset {
                 true => (factor * least + units * DEPTH_STEP, factor.abs() * (most - least)),
                 false => (0.0, 0.0),
             };
-            let depth = (here + offset, doubt + 2.0 * SNAP * (slope[0] + slope[1]));
+            if is_offset && model.has(Flaw::OffsetUnits) {
+                doubt += 2.0 * units.abs() * DEPTH_STEP;
+            }
+            if rise[0] < -DEPTH_STEP && model.has(Flaw::FallingDepth) {
+                doubt = 1.0;
+            }
+            let depth =
+                ((here + offset).clamp(0.0, 1.0), doubt + 2.0 * SNAP * (slope[0] + slope[1]));
+            let is_sure = !within.as_flattened().contains(&false);
+            if is_flat {
+                self.shade(at, &[blank], is_sure, depth);
+                continue;
+            }
             let [a, b, c, d] = DIAGONALS;
             let places = [Vec2::ZERO, a, b, c, d].map(|way| fragment_at(centre + SNAP * way));
-            self.shade(at, &places, !inside.contains(&false), depth);
+            self.shade(at, &places, is_sure, depth);
         }
     }
 
@@ -182,6 +214,9 @@ impl<'a> Rasteriser<'a> {
     pub fn line(&mut self, from: Vertex, to: Vertex) {
         let [start, end] = [from, to].map(|vertex| self.origin() + self.scaled(vertex.position));
         let (way, half_width) = (end - start, 0.5 * self.model.line_width.round());
+        if way == Vec2::ZERO {
+            return;
+        }
         let (major, minor) = if way.x.abs() >= way.y.abs() { (0, 1) } else { (1, 0) };
         let (blank, pixel) = (self.blank(from), 1.0 / way[major].abs());
         for (at, centre) in self.pixels_near(&[from, to], 2.0 + half_width) {
@@ -215,20 +250,35 @@ impl<'a> Rasteriser<'a> {
     }
 
     /// Runs the shader at each of `places`, between which a driver's own lies.
-    fn shade(&mut self, at: (u32, u32), places: &[Fragment], is_sure: bool, depth: (f32, f32)) {
-        let shading = &self.model.shadings[&self.model.in_use];
-        let colours = places.iter().filter_map(|fragment| {
+    fn shade(&mut self, at: (u32, u32), places: &[Fragment<'a>], is_sure: bool, depth: (f32, f32)) {
+        let (mut colour, mut is_sure) = (None, is_sure);
+        let (model, facings) = (self.model, 1 + usize::from(self.may_face_back));
+
+        is_sure &= !model.has(Flaw::MultisampledScissorLeaks) || self.is_within_scissor(at);
+        let either_way = |it: &Fragment<'a>| {
+            [*it, Fragment { front_facing: false, ..*it }].into_iter().take(facings)
+        };
+        for fragment in places.iter().flat_map(either_way) {
             let frag_coord =
                 fragment.frag_coord.with_x(at.0 as f32 + 0.5).with_y(at.1 as f32 + 0.5);
-            shading(&Fragment { frag_coord, ..*fragment })
-        });
-        let colours = Vec::from_iter(colours);
+            match (self.shading)(&Fragment { frag_coord, ..fragment }) {
+                Some(found) => colour = Some(colour.map_or(found, |others| found.or(others))),
+                None => is_sure = false,
+            }
+        }
         // With none at all, it was discarded.
-        if let Some(colour) = colours.iter().copied().reduce(Range::or) {
-            let is_sure = is_sure && colours.len() == places.len();
+        if let Some(colour) = colour {
             let colour = is_sure.then(|| colour.loosened(self.model.allowance));
+            let depth = (depth.0, depth.1 + self.model.depth_allowance);
             self.shaded.push(Shaded { at, colour, depth, front_facing: places[0].front_facing });
         }
+    }
+
+    fn is_within_scissor(&self, (x, y): (u32, u32)) -> bool {
+        let [left, bottom, width, height] = self.model.scissor;
+        !self.model.is_on(SCISSOR_TEST)
+            || (left..left + width).contains(&(x as i32))
+                && (bottom..bottom + height).contains(&(y as i32))
     }
 
     fn blank(&self, Vertex { index, position, value }: Vertex) -> Fragment<'a> {
@@ -261,7 +311,7 @@ impl<'a> Rasteriser<'a> {
         position.xy() * 0.5 * Vec2::new(width as f32, height as f32)
     }
 
-    /// The pixels of the viewport within `margin` of the box around `vertices`, with their centres.
+    /// The pixels of the viewport and the scissor within `margin` of the box around `vertices`, with their centres.
     fn pixels_near(&self, vertices: &[Vertex], margin: f32) -> Vec<((u32, u32), Vec2)> {
         let (mut low, mut high) = (Vec2::MAX, Vec2::MIN);
         for Vertex { position, .. } in vertices {
@@ -271,14 +321,17 @@ impl<'a> Rasteriser<'a> {
                 false => (Vec2::MIN, Vec2::MAX),
             };
         }
-        let (viewport, target) = (self.model.viewport, self.model.target().pixels.size().floats());
-        let span = |axis: usize| {
-            let end =
-                high[axis].min(target[axis]).min((viewport[axis] + viewport[axis + 2]) as f32);
-            low[axis].max(viewport[axis] as f32) as u32..end as u32
-        };
-        let pixel = |x, y| ((x, y), Vec2::new(x as f32, y as f32) + 0.5);
-        span(1).flat_map(|y| span(0).map(move |x| pixel(x, y))).collect()
+        let ([x, y, width, height], leak) =
+            (self.model.scissor, i32::from(self.model.has(Flaw::MultisampledScissorLeaks)));
+        let scissor = self.model.is_on(SCISSOR_TEST).then_some([x, y, width + leak, height + leak]);
+        for [left, bottom, width, height] in scissor.into_iter().chain([self.model.viewport]) {
+            low = low.max(Vec2::new(left as f32, bottom as f32));
+            high = high.min(Vec2::new((left + width) as f32, (bottom + height) as f32));
+        }
+        let (low, high) = (low.floor(), high.floor());
+        let rect = [low.x, low.y, high.x - low.x, high.y - low.y].map(|number| number as i32);
+        let pixel = |(x, y)| ((x, y), Vec2::new(x as f32, y as f32) + 0.5);
+        self.model.target().pixels_in(rect).into_iter().map(pixel).collect()
     }
 }
 

@@ -5,6 +5,7 @@ use glam::{Vec2, Vec3, Vec4};
 use super::Model;
 use super::image::{Image, Place, Range};
 use super::raster::Fragment;
+use crate::checks::Flaw;
 use crate::gl::Name;
 use crate::gl::enums::*;
 
@@ -29,7 +30,15 @@ impl Fragment<'_> {
 
     /// In the direction of the varying.
     pub fn texture_cube(&self, sampler: &str, lod: Lod) -> Range {
-        self.lookup(sampler, TEXTURE_CUBE_MAP, |value| on_face(value.truncate()), lod)
+        let at =
+            |lod| self.lookup(sampler, TEXTURE_CUBE_MAP, |value| on_face(value.truncate()), lod);
+        match lod {
+            _ if self.has(Flaw::CubePartsLost) => Range::ANY,
+            Lod::Bias(bias) if self.has(Flaw::CubeLodGrows) => {
+                at(lod).or(at(Lod::Bias(bias + self.value.truncate().abs().max_element().log2())))
+            }
+            _ => at(lod),
+        }
     }
 
     fn lookup(
@@ -42,7 +51,7 @@ impl Fragment<'_> {
         let name = self.model.bound(target, self.uniform(sampler).x as u32);
         let ((face, place), texture) = (locate(self.value), Texture { model: self.model, name });
         let Some(levels) = texture.complete_levels(target, face) else { return Vec4::W.into() };
-        let texels = Vec2::from(levels[0].pixels.size().floats());
+        let texels = Vec2::from(levels[0].size.floats());
         // The checks change one coordinate along one axis, where all allowed formulas agree.
         let speed = |change: Vec4| ((locate(self.value + change).1 - place) * texels).length();
         let lod = match lod {
@@ -89,11 +98,11 @@ impl<'a> Texture<'a> {
         if target == TEXTURE_CUBE_MAP && CUBE_FACES.iter().any(|&face| image(face, 0).is_none()) {
             return None;
         }
-        let size = image(face, 0)?.pixels.size();
+        let size = Some(image(face, 0)?.size).filter(|size| size.area() > 0)?;
         let has_mipmaps = !matches!(self.parameter(TEXTURE_MIN_FILTER), NEAREST | LINEAR);
         let fitting = |level: u32| {
             let size = size.map(|side| (side >> level).max(1));
-            image(face, level as i32).filter(|image| image.pixels.size() == size)
+            image(face, level as i32).filter(|image| image.size == size)
         };
         (0..=if has_mipmaps { size.longest().ilog2() } else { 0 }).map(fitting).collect()
     }
@@ -113,7 +122,7 @@ impl<'a> Texture<'a> {
     }
 
     fn in_level(&self, image: &Image, place: Vec2, is_linear: bool) -> Range {
-        let size = image.pixels.size();
+        let size = image.size;
         let wrapped = |index: f32, side: u32, parameter| {
             let (index, side) = (index.floor() as i32, side as i32);
             (match self.parameter(parameter) {
@@ -126,7 +135,7 @@ impl<'a> Texture<'a> {
         };
         let texel = |at: Vec2| {
             let x = wrapped(at.x, size.width, TEXTURE_WRAP_S);
-            let pixel = &image.pixels[(x, wrapped(at.y, size.height, TEXTURE_WRAP_T))];
+            let pixel = image.get((x, wrapped(at.y, size.height, TEXTURE_WRAP_T)));
             match (image.format, pixel.depth) {
                 // ES 2.0 repeats a depth in green and blue, and ES 3.0 need not.
                 (DEPTH_COMPONENT, Some((depth, _))) => Range::from(Vec4::splat(depth))

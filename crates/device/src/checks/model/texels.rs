@@ -6,15 +6,32 @@ use retro_gles::{Grid, Size};
 use super::image::Range;
 use super::vertices::number;
 use crate::gl::enums::*;
+use crate::gl::{Bytes, Rect};
 
-pub fn unpack(size: Size, format: Enum, ty: Enum, alignment: usize, bytes: &[u8]) -> Grid<Range> {
-    let texel_size = texel_size(format, ty);
-    let row = (size.width as usize * texel_size).next_multiple_of(alignment);
-    Grid::from_fn(size, |x, y| {
-        let bytes = &bytes[y as usize * row + x as usize * texel_size..][..texel_size];
+/// The texels of one call, as it gave them.
+#[derive(Clone)]
+pub struct Upload {
+    pub rect: Rect,
+    pub format: Enum,
+    pub ty: Enum,
+    pub alignment: usize,
+    pub bytes: Bytes,
+}
+
+impl Upload {
+    /// None outside its rectangle.
+    pub fn texel(&self, (x, y): (u32, u32)) -> Option<Range> {
+        let &Self { rect: [left, bottom, width, height], format, ty, alignment, ref bytes } = self;
+        let (x, y) = (x as i32 - left, y as i32 - bottom);
+        if !(0..width).contains(&x) || !(0..height).contains(&y) {
+            return None;
+        }
+        let texel_size = texel_size(format, ty);
+        let row = (width as usize * texel_size).next_multiple_of(alignment);
+        let bytes = &bytes.0[y as usize * row + x as usize * texel_size..][..texel_size];
         let short = || u16::from_ne_bytes([bytes[0], bytes[1]]);
         let at = |index: usize| number(ty, true, &bytes[index * type_size(ty)..]);
-        match (format, ty) {
+        Some(match (format, ty) {
             (_, UNSIGNED_SHORT_4_4_4_4) => packed(short(), [4; 4]),
             (_, UNSIGNED_SHORT_5_5_5_1) => packed(short(), [5, 5, 5, 1]),
             (_, UNSIGNED_SHORT_5_6_5) => packed(short(), [5, 6, 5, 0]),
@@ -23,8 +40,8 @@ pub fn unpack(size: Size, format: Enum, ty: Enum, alignment: usize, bytes: &[u8]
             (RGB, _) => Vec4::new(at(0), at(1), at(2), 1.0).into(),
             (LUMINANCE_ALPHA, _) => Vec4::splat(at(0)).with_w(at(1)).into(),
             _ => Vec4::splat(at(0)).into(),
-        }
-    })
+        })
+    }
 }
 
 /// Red has the highest bits. A driver may widen each channel to a byte first.

@@ -4,6 +4,7 @@ use glam::Vec4;
 
 use super::Model;
 use super::raster::Rasteriser;
+use crate::checks::Flaw;
 use crate::gl::enums::*;
 use crate::gl::{Layout, Name, Pointer};
 
@@ -60,30 +61,43 @@ impl Model {
 
     pub(super) fn indices(&self, count: usize, ty: Enum, pointer: &Pointer) -> Vec<usize> {
         let bytes = self.bytes(self.bound(ELEMENT_ARRAY_BUFFER, 0), pointer);
-        (0..count).map(|at| number(ty, false, &bytes[at * type_size(ty)..]) as usize).collect()
+        let kept_bits = if self.has(Flaw::ShortIndices) { 0xffff } else { usize::MAX };
+        let index = |at: usize| number(ty, false, &bytes[at * type_size(ty)..]) as usize;
+        (0..count).map(|at| index(at) & kept_bits).collect()
     }
 
     /// A column of one of the program's attributes, at a vertex.
     pub(super) fn fetch(&self, name: &str, column: u32, vertex: usize) -> Vec4 {
+        self.fetcher(name, column)(vertex)
+    }
+
+    fn fetcher(&self, name: &str, column: u32) -> impl Fn(usize) -> Vec4 {
         let locations = &self.programs[&self.in_use].text.attributes;
         let location = locations.iter().find(|(_, found)| found == name).expect("it is bound").0;
-        match self.attributes.get(&(location + column)) {
-            Some(Attribute { is_array: true, array: Some((buffer, layout)), .. }) => {
-                let &Layout { size, ty, normalized, stride, ref pointer } = layout;
-                let stride = if stride == 0 { size * type_size(ty) } else { stride };
-                let bytes = &self.bytes(*buffer, pointer)[vertex * stride..];
-                completed((0..size).map(|at| number(ty, normalized, &bytes[at * type_size(ty)..])))
-            }
-            other => other.map_or(Vec4::W, |attribute| attribute.constant),
+        let attribute = self.attributes.get(&(location + column));
+        let array = attribute.filter(|it| it.is_array).and_then(|it| it.array.as_ref());
+        let array = array.map(|(buffer, layout)| (self.bytes(*buffer, &layout.pointer), layout));
+        move |vertex| {
+            let Some((bytes, &Layout { size, ty, normalized, stride, .. })) = array else {
+                return attribute.map_or(Vec4::W, |attribute| attribute.constant);
+            };
+            let step = type_size(ty);
+            let bytes = &bytes[vertex * if stride == 0 { size * step } else { stride }..];
+            let is_large = ty == FIXED && self.has(Flaw::FixedTooLarge);
+            let scale = if is_large { 65536.0 / 65535.0 } else { 1.0 };
+            completed((0..size).map(|at| scale * number(ty, normalized, &bytes[at * step..])))
         }
     }
 
     pub(super) fn draw(&mut self, mode: Enum, indices: &[usize]) {
-        let vertex = |&index: &usize| {
-            let [position, value] = ["position", "value"].map(|name| self.fetch(name, 0, index));
-            Vertex { index, position, value }
+        let (all, count) = {
+            let [position, value] = ["position", "value"].map(|name| self.fetcher(name, 0));
+            let vertex = |&index| Vertex { index, position: position(index), value: value(index) };
+            (Vec::from_iter(indices.iter().map(vertex)), indices.len())
         };
-        let (all, count) = (Vec::from_iter(indices.iter().map(vertex)), indices.len());
+        if count > 65535 && matches!(mode, TRIANGLE_FAN | LINE_LOOP) && self.has(Flaw::LongFans) {
+            return self.target_mut().forget();
+        }
         let mut raster = Rasteriser::new(self);
         let thirds = 2..count;
         let corners: Vec<[usize; 3]> = match mode {
@@ -94,6 +108,7 @@ impl Model {
             _ => Vec::new(),
         };
         raster.triangles(corners.into_iter().map(|corners| corners.map(|at| all[at])));
+        raster.may_face_back = self.has(Flaw::LinesFaceBack);
         let seconds = match mode {
             LINES => (1..count).step_by(2),
             LINE_STRIP => (1..count).step_by(1),
@@ -103,6 +118,7 @@ impl Model {
         seconds.for_each(|at| raster.line(all[at - 1], all[at % count]));
         all.iter().filter(|_| mode == POINTS).for_each(|&vertex| raster.point(vertex));
         let shaded = raster.shaded;
-        self.write_fragments(&shaded);
+        let may_face_back = self.has(Flaw::LinesFaceBack) && !mode.name.starts_with("TRIANGLE");
+        self.write_fragments(&shaded, may_face_back);
     }
 }

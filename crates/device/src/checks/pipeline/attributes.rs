@@ -42,7 +42,7 @@ fn of_type(s: &mut Script, ty: Enum, normalized: bool, [least, most]: [i32; 2]) 
     };
     let near = |middle: i32| [(middle - 6).max(least), (middle + 6).min(most)];
     let spans = [[least, most], [least, most], near(most), near(least), near(0), near(most / 2)];
-    // Far from zero, a close-up of fixed point would ask for more than the specification's five digits.
+    // Far from zero, a close-up of fixed point would ask for more than five digits, which have their own check.
     let spans = if ty == FIXED { &[[least, most], near(0), [65_000, 66_000]][..] } else { &spans };
     for (row, &[low, high]) in cells(1, 8).zip(spans) {
         let vertices = weighing_cells(s, row);
@@ -138,6 +138,23 @@ pub fn add(list: &mut List) {
             });
         }
     }
+    // The specification asks for about one part in 100,000.
+    list.add("attribute.fixed-to-five-digits", |s| {
+        const NUMBER: f32 = 16384.0;
+        s.needs_native();
+        s.program(four_sizes());
+        s.arrays(&weighing_cells(s, WHOLE));
+        s.buffer(ARRAY_BUFFER, 1, Bytes::of(&[(NUMBER * 65536.0) as i32; 4 * 24]));
+        for index in 2..6 {
+            let pointer = Pointer::Offset(0);
+            s.array(index, Layout { size: 4, ty: FIXED, normalized: false, stride: 0, pointer });
+        }
+        s.uniform("centre", Vec4::splat(NUMBER));
+        s.uniform("gain", Vec4::splat(0.5));
+        s.allow(0.5 * 255.0 * NUMBER * 1e-5);
+        s.note("a half, plus half of the attribute's distance from 16,384");
+        s.call(DrawArrays(TRIANGLES, 0, 24));
+    });
     for (name, stride, offset) in [("tight-bytes", 0, 0), ("unaligned-bytes", 5, 1)] {
         list.add(format!("attribute.{name}"), move |s| {
             s.features.push("normalized attributes");

@@ -2,7 +2,7 @@
 
 use super::*;
 
-fn index_bytes(ty: Enum, indices: impl Iterator<Item = u32>) -> Bytes {
+pub fn index_bytes(ty: Enum, indices: impl Iterator<Item = u32>) -> Bytes {
     let bytes = |index: u32| match ty {
         UNSIGNED_BYTE => vec![index as u8],
         UNSIGNED_SHORT => (index as u16).to_ne_bytes().into(),
@@ -24,7 +24,7 @@ const CELL: usize = 6 * 32;
 
 pub fn add(list: &mut List) {
     // In ES 2.0 the largest index of a type is an index like any other.
-    for (ty, count) in [(UNSIGNED_BYTE, 256), (UNSIGNED_SHORT, 65536), (UNSIGNED_INT, 65590)] {
+    for (ty, count) in [(UNSIGNED_BYTE, 256), (UNSIGNED_SHORT, 65536), (UNSIGNED_INT, 65535)] {
         list.add(format!("index.{ty:?}"), move |s| {
             if ty == UNSIGNED_INT {
                 s.needs_extension("OES_element_index_uint");
@@ -36,6 +36,18 @@ pub fn add(list: &mut List) {
             s.call(DrawElements(TRIANGLES, 84, ty, Pointer::Offset(0)));
         });
     }
+    list.add("index.past-16-bits", |s| {
+        s.needs_extension("OES_element_index_uint");
+        s.features.push("indices past 16 bits");
+        // An index that is cut to 16 bits finds a chequer of other colours.
+        let mut vertices = s.chequer(4, 4);
+        vertices.resize(65536, [Vec4::W; 2]);
+        vertices.extend(s.chequer(4, 4));
+        s.any_program();
+        s.arrays(&vertices);
+        s.buffer(ELEMENT_ARRAY_BUFFER, 1, index_bytes(UNSIGNED_INT, (0..24).chain(65560..65632)));
+        s.call(DrawElements(TRIANGLES, 96, UNSIGNED_INT, Pointer::Offset(0)));
+    });
     list.add("index.offset", |s| {
         mostly_empty(s, 96);
         for (ty, first) in [(UNSIGNED_BYTE, 9), (UNSIGNED_SHORT, 51)] {

@@ -35,9 +35,12 @@ pub fn cube_sampling(s: &mut Script) {
 
 /// The middle of each face, out to `reach`.
 pub fn show_faces(s: &mut Script, reach: Vec2, w: f32) {
-    // A direction's length must not matter. But drivers estimate a level of detail from it, so the
-    // strips that test those lie on the unit cube.
-    let length = if reach.y == 0.0 { 1.0 } else { 1.5 };
+    // The strips that test levels of detail lie on the unit cube, and one check tries them off it.
+    show_faces_from(s, if reach.y == 0.0 { 1.0 } else { 1.5 }, reach, w);
+}
+
+/// By directions of this `length` along the face's axis, which must not matter.
+fn show_faces_from(s: &mut Script, length: f32, reach: Vec2, w: f32) {
     for (face, cell) in cells(4, 2).take(6).enumerate() {
         s.note(format!("on {:?}", CUBE_FACES[face]));
         s.fill(cell, |at| {
@@ -104,6 +107,21 @@ pub fn add(list: &mut List) {
         cube(s, 32, true);
         cube_sampling(s);
         show_faces(s, Vec2::new(0.5, 0.0), 0.0);
+    });
+    list.add("cube.mipmaps-by-a-long-direction", |s| {
+        cube(s, 32, true);
+        cube_sampling(s);
+        show_faces_from(s, 4.0, Vec2::new(0.5, 0.0), 0.0);
+    });
+    list.add("cube.parts-before-the-first-use", |s| {
+        s.draw_chequer(32, 16);
+        cube(s, 4, false);
+        for face in CUBE_FACES {
+            upload_part(s, (face, 0), [1, 0, 3, 2], RGBA, UNSIGNED_BYTE);
+            s.call(CopyTexSubImage2D((face, 0), [0, 2], [7, 5, 2, 2]));
+        }
+        cube_sampling(s);
+        show_faces(s, Vec2::splat(0.9), 0.0);
     });
     list.add("cube.generate-mipmaps", |s| {
         cube(s, 32, true);

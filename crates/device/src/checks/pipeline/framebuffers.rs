@@ -62,8 +62,7 @@ pub fn add(list: &mut List) {
     });
     for (name, [width, height]) in [("wide", [1, 0]), ("tall", [0, 1])] {
         list.add(format!("framebuffer.as-{name}-as-claimed"), move |s| {
-            let limits = ["MAX_TEXTURE_SIZE", "MAX_RENDERBUFFER_SIZE", "MAX_VIEWPORT_DIMS"];
-            let side = limits.into_iter().fold(4096, |side, limit| side.min(s.facts.limit(limit)));
+            let side = s.facts.largest_target().min(4096);
             let [width, height] =
                 [width, height].map(|is_long| if is_long == 1 { side } else { 8 });
             s.target(1, Size::new(width as u32, height as u32), RGBA, UNSIGNED_BYTE);

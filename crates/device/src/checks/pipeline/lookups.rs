@@ -38,6 +38,9 @@ pub fn add(list: &mut List) {
     for (name, call, place, lod) in in_fragments {
         list.add(format!("lookup.{name}"), move |s| {
             let mut shader = Shader::fragment(SAMPLER_2D, call, move |it| {
+                if name == "proj-vec4-bias" && it.has(Flaw::ProjectedBias) {
+                    return Range::ANY;
+                }
                 it.texture_2d("image", place, lod(it.value))
             });
             if call.contains("EXT") {
@@ -69,6 +72,24 @@ pub fn add(list: &mut List) {
         }));
         random_texture(s, 1, 4, 4);
         show_span(s, WHOLE, 0.0, 1.0);
+    });
+    // Neighbouring pixels take other ways, so the texture has no levels to choose from.
+    list.add("lookup.in-a-loop-and-a-branch", |s| {
+        let statements = "vec4 sum = vec4(0.0);\n\
+            for (int i = 0; i < 4; i++) {\n\
+                if (float(i) > shade.z) break;\n\
+                if (shade.w > 0.5) sum += texture2D(image, shade.xy + 0.03125 * float(i)); else sum += texture2D(image, shade.yx).wzyx;\n\
+            }\ngl_FragColor = 0.25 * sum;";
+        s.program(Shader::new(["", SAMPLER_2D], ["", statements], |it| {
+            let term = |turn: u8| match it.value.w > 0.5 {
+                true => it.texture_2d("image", |v| v.xy() + f32::from(turn) / 32.0, Lod::Bias(0.0)),
+                false => it.texture_2d("image", |v| v.yx(), Lod::Bias(0.0)).map(Vec4::wzyx),
+            };
+            Some((1..=it.value.z as u8).map(term).fold(term(0), Range::plus).map(|end| 0.25 * end))
+        }));
+        random_texture(s, 1, 32, 32);
+        s.allow(1.0);
+        flat_cells(s, |s, at| any_centre(s).extend((at % 4) as f32 + 0.5).extend((at % 3 % 2) as f32));
     });
     // The value's z is the level and one divisor; its w is the other.
     let in_vertices: [Lookup; 6] = [

@@ -2,17 +2,20 @@
 
 mod attributes;
 mod blending;
-mod buffers;
-mod cubes;
+pub mod buffers;
+pub mod cubes;
 mod depth;
 mod filters;
 mod framebuffers;
 mod lookups;
 mod mipmaps;
+mod order;
+mod precision;
 mod primitives;
 mod programs;
 mod stencil;
-mod textures;
+mod surfaces;
+pub mod textures;
 mod uniforms;
 mod units;
 mod variables;
@@ -21,10 +24,10 @@ mod window;
 use glam::{Vec2, Vec4, Vec4Swizzles};
 use retro_gles::Size;
 
-use super::List;
 use super::model::{Fragment, Lod, Range};
 use super::script::{MAIN, SIDE, SIZE, Script, Vertex, WHOLE, cells, packed};
 use super::shader::Shader;
+use super::{Flaw, List};
 use crate::gl::Call::*;
 use crate::gl::enums::*;
 use crate::gl::{Bytes, Form, Layout, Name, Pointer, Rect, Shape};
@@ -72,4 +75,7 @@ pub fn add_the_rest(list: &mut List) {
     lookups::add(list);
     framebuffers::add(list);
     programs::add(list);
+    precision::add(list);
+    order::add(list);
+    surfaces::add(list);
 }

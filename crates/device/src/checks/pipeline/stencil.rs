@@ -7,17 +7,8 @@ use super::*;
 const STORED: [u8; 8] = [0, 1, 0x34, 0x35, 0x7f, 0x80, 0xfe, 0xff];
 const OPERATIONS: [Enum; 8] = [KEEP, ZERO, REPLACE, INCR, DECR, INVERT, INCR_WRAP, DECR_WRAP];
 
-/// Attaches depth and stencil in whichever way this driver offers.
 fn with_stencil(s: &mut Script) {
-    if cfg!(target_arch = "wasm32") {
-        s.renderbuffer(1, DEPTH_STENCIL_ATTACHMENT, DEPTH_STENCIL);
-    } else if s.facts.has_extension("OES_packed_depth_stencil") {
-        s.renderbuffer(1, DEPTH_ATTACHMENT, DEPTH24_STENCIL8_OES);
-        s.call(FramebufferRenderbuffer(STENCIL_ATTACHMENT, 1));
-    } else {
-        s.renderbuffer(1, DEPTH_ATTACHMENT, DEPTH_COMPONENT16);
-        s.renderbuffer(2, STENCIL_ATTACHMENT, STENCIL_INDEX8);
-    }
+    s.depth_and_stencil(1, SIZE);
     s.calls([
         CheckFramebufferStatus,
         ClearDepthf(0.5),

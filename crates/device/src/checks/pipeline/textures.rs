@@ -5,7 +5,7 @@ use crate::gl::Level;
 
 pub const BASE: Level = (TEXTURE_2D, 0);
 pub const SAMPLER_2D: &str = "uniform mediump sampler2D image;";
-const FORMATS: [(Enum, Enum); 8] = [
+pub const FORMATS: [(Enum, Enum); 8] = [
     (RGBA, UNSIGNED_BYTE),
     (RGB, UNSIGNED_BYTE),
     (ALPHA, UNSIGNED_BYTE),
@@ -191,6 +191,13 @@ pub fn add(list: &mut List) {
         upload_part(s, BASE, [0, 0, 8, 5], RGBA, UNSIGNED_BYTE);
         upload_part(s, BASE, [0, 5, 8, 3], RGBA, UNSIGNED_BYTE);
         show(s, WHOLE);
+    });
+    list.add("upload.into-a-texture-that-was-drawn-to", |s| {
+        s.draw_chequer(4, 4);
+        s.call(BindTexture(TEXTURE_2D, MAIN));
+        upload_part(s, BASE, [5, 3, 16, 9], RGBA, UNSIGNED_BYTE);
+        s.rect([12, 8, 6, 20], 0.0);
+        upload_part(s, BASE, [16, 16, 16, 16], RGBA, UNSIGNED_BYTE);
     });
     for (format, _) in FORMATS.into_iter().filter(|&(_, ty)| ty == UNSIGNED_BYTE) {
         list.add(format!("copy.{format:?}"), move |s| {

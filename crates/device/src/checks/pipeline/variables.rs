@@ -37,7 +37,9 @@ pub fn add(list: &mut List) {
         s.rect([20, 20, 12, 12], 0.5);
     });
     list.add("variable.frag-coord-w", |s| {
-        s.program(Shader::fragment("", "gl_FragCoord.wwww", |it| it.frag_coord.wwww()));
+        s.program(Shader::fragment("", "gl_FragCoord.wwww", |it| {
+            if it.has(Flaw::FragCoordW) { Range::ANY } else { it.frag_coord.wwww().into() }
+        }));
         slanted_triangle(s);
     });
     list.add("variable.front-facing", |s| {
@@ -49,13 +51,69 @@ pub fn add(list: &mut List) {
             s.back_rect([16, row, 16, 16], 0.0);
         }
     });
-    list.add("variable.point-coord", |s| {
-        let size = s.facts.limit("ALIASED_POINT_SIZE_RANGE").min(24) / 2 * 2;
-        s.needs(size >= 4, "points of several pixels");
-        points(s, size as f32, "vec4(gl_PointCoord, 0.0, 1.0)", |it| {
-            it.point_coord.extend(0.0).extend(1.0)
+    for (name, colour) in [("", "vec4(gl_PointCoord, 0.0, 1.0)"), ("-in-a-function", "inner()")] {
+        list.add(format!("variable.point-coord{name}"), move |s| {
+            let size = s.facts.limit("ALIASED_POINT_SIZE_RANGE").min(24) / 2 * 2;
+            s.needs(size >= 4, "points of several pixels");
+            let function = "vec4 inner() { return vec4(gl_PointCoord, 0.0, 1.0); }";
+            let globals = ["uniform float size;", if name.is_empty() { "" } else { function }];
+            let statements =
+                ["gl_PointSize = size * value.x;", &format!("gl_FragColor = {colour};")];
+            s.program(Shader::new(globals, statements, |it| {
+                let (Vec2 { x, y }, colour) = (it.point_coord, |x, y| Vec4::new(x, y, 0.0, 1.0));
+                Some(match it.has(Flaw::PointCoord) {
+                    true => Range { low: colour(0.0, 0.0), high: colour(1.0, 1.0) },
+                    false => {
+                        colour(x, if it.has(Flaw::PointCoordUpsideDown) { 1.0 - y } else { y })
+                            .into()
+                    }
+                })
+            }));
+            s.float("size", size as f32);
+            s.draw(POINTS, &[[s.at(15.0, 17.0, 0.0), Vec4::ONE]]);
         });
-        s.draw(POINTS, &[[s.at(15.0, 17.0, 0.0), Vec4::ONE]]);
+    }
+    list.add("variable.points-and-lines-face-front", |s| {
+        let model = |it: &Fragment| if it.front_facing { it.value } else { 1.0 - it.value };
+        points(s, 1.0, "gl_FrontFacing ? shade : 1.0 - shade", model);
+        for (row, winding) in [(4.5, CCW), (20.5, CW)] {
+            s.call(FrontFace(winding));
+            let line = s.coloured(&[[2.5, row], [29.5, row]]);
+            s.draw(LINES, &line);
+            s.draw(POINTS, &[[s.at(9.5, row + 6.0, 0.0), Vec4::ONE]]);
+        }
+    });
+    list.add("array.stored-where-neighbours-differ", |s| {
+        let statements = "vec2 list[4]; list[0] = list[1] = value.zy; list[2] = list[3] = value.wz;\n\
+            for (int i = 0; i < 2; i++) for (int j = 1; j <= 3; j += 2) {\n\
+                if (value.x > 0.5) list[3 - i].x += 1.0; else if (list[i].y > value.z) continue;\n\
+            }\nshade = 0.25 * vec4(list[0].x, list[1].x, list[2].x, list[3].x);";
+        s.program(Shader::new(["", ""], [statements, "gl_FragColor = shade;"], |it| {
+            let stored = Vec4::new(0.0, 0.0, 2.0, 2.0) * it.value.x;
+            let is_open = it.has(Flaw::StoreByIndex) && it.value.x > 0.5;
+            Some(if is_open { Range::ANY } else { (0.25 * (it.value.zzww() + stored)).into() })
+        }));
+        let mut vertices = Vec::new();
+        for cell in cells(10, 10) {
+            let value = Vec4::from([(); 4].map(|()| f32::from(!s.once_in(3))));
+            vertices.extend(s.quad(cell, |_| (0.0, value)));
+        }
+        s.draw(TRIANGLES, &vertices);
+    });
+    list.add("variable.read-in-functions", |s| {
+        let globals = "bool isFront() { return gl_FrontFacing; }\n\
+            vec3 place() { return gl_FragCoord.xyz * vec3(0.03125, 0.03125, 1.0); }\n\
+            void paint() { gl_FragColor = vec4(place(), 0.25); if (isFront()) gl_FragColor.a = shade.a; }";
+        let vertex = ["void move() { gl_Position = position; }", "gl_Position = vec4(0.0);\nmove();"];
+        s.program(Shader::new([vertex[0], globals], [vertex[1], "paint();"], |it| {
+            let alpha = if it.front_facing { it.value.w } else { 0.25 };
+            Some((it.frag_coord / 32.0).with_z(it.frag_coord.z).with_w(alpha).into())
+        }));
+        for (row, winding) in [(0, CCW), (16, CW)] {
+            s.call(FrontFace(winding));
+            s.rect([0, row, 16, 16], -0.5);
+            s.back_rect([16, row, 16, 16], 0.25);
+        }
     });
     list.add("variable.depth-range", |s| {
         let colour = "vec4(gl_DepthRange.near, gl_DepthRange.far, gl_DepthRange.diff, 1.0)";
@@ -151,6 +209,16 @@ pub fn add(list: &mut List) {
         gradient(s);
         s.program(Shader::plain());
         s.rect(WHOLE, 0.5);
+    });
+    list.add("variable.front-facing-in-conditions", |s| {
+        let statements = "gl_FragColor = shade;\n\
+            if (!gl_FrontFacing) { if (shade.x > 2.0) discard; gl_FragColor = 1.0 - shade; }";
+        s.program(Shader::new(["", ""], ["", statements], |it| {
+            let own = Range::from(if it.front_facing { it.value } else { 1.0 - it.value });
+            Some(if it.has(Flaw::FrontFacingIsNoBool) { (1.0 - it.value).into() } else { own })
+        }));
+        s.rect([0, 0, 16, 32], 0.0);
+        s.back_rect([16, 0, 16, 32], 0.0);
     });
     list.add("control.neighbours-take-other-ways", |s| {
         let statements = "float count = 0.0, limit = floor(shade.x * 8.0);\n\

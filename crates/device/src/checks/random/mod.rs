@@ -1,0 +1,63 @@
+//! Checks that are made from a seed: `scene.N` and `shader.N`, for any N.
+//!
+//! Each is made of numbered parts, any of which can be left out. `scene.7:2+40` is what remains of
+//! `scene.7` with only parts 2 and 40, so a reduced failure has a name that runs it again.
+
+mod scene;
+mod shader;
+
+use std::sync::Arc;
+
+use super::script::Script;
+use super::{Check, List};
+
+/// A kind of random check.
+pub struct Group {
+    pub name: &'static str,
+    /// The default run has the seeds from 1 to this.
+    count: u64,
+    write: fn(&mut Script, u64),
+}
+
+pub const GROUPS: [Group; 2] = [
+    Group { name: "shader", count: 24, write: shader::write },
+    Group { name: "scene", count: 32, write: scene::write },
+];
+
+pub fn add(list: &mut List) {
+    for group in &GROUPS {
+        list.0.extend((1..=group.count).map(|seed| group.check(seed, None)));
+    }
+}
+
+/// The random check of this name, if it is the name of one.
+pub fn named(name: &str) -> Option<Check> {
+    let (group, rest) = name.split_once('.')?;
+    let group = GROUPS.iter().find(|it| it.name == group)?;
+    let check = match rest.split_once(':') {
+        None => group.check(rest.parse().ok()?, None),
+        Some((seed, parts)) => {
+            let parts = parts.split_terminator('+').map(|part| part.parse().ok());
+            group.check(seed.parse().ok()?, Some(parts.collect::<Option<_>>()?))
+        }
+    };
+    Some(check).filter(|check| check.name == name)
+}
+
+impl Group {
+    pub fn check(&self, seed: u64, kept: Option<Vec<u32>>) -> Check {
+        let (write, name) = (self.write, format!("{}.{seed}", self.name));
+        let name = kept.as_ref().map_or(name.clone(), |kept| with_parts(&name, kept));
+        let write = move |s: &mut Script| {
+            (s.random, s.kept) = (fastrand::Rng::with_seed(seed).fork(), kept.clone());
+            write(s, seed);
+        };
+        Check { name, write: Arc::new(write) }
+    }
+}
+
+/// The name of the check `name` with only these parts.
+pub fn with_parts(name: &str, parts: &[u32]) -> String {
+    let whole = name.split(':').next().unwrap_or(name);
+    format!("{whole}:{}", Vec::from_iter(parts.iter().map(u32::to_string)).join("+"))
+}
