@@ -129,11 +129,6 @@ impl Player {
         self.drawn = false;
     }
 
-    /// Goes on as if this many frames had been simulated.
-    pub fn skip_to(&mut self, frames_done: u32) {
-        self.frames_done = frames_done;
-    }
-
     /// Simulates `frames` frames, waiting now and then so that no long queue builds up.
     pub fn advance(&mut self, frames: u32) -> Result<()> {
         // A user's frame may take any time, and the time-out is for one.

@@ -190,7 +190,7 @@ impl Gpu {
     /// Sorted.
     pub fn extensions(&self) -> Vec<String> {
         let mut names = Vec::from_iter(self.driver.gl().supported_extensions().iter().cloned());
-        names.retain(|name| !name.is_empty());
+        names.retain(|name| !name.is_empty() && !self.hides(name));
         names.sort();
         names
     }

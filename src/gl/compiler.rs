@@ -77,7 +77,7 @@ impl Compiler {
         let real = gpu.emulation.as_ref().map_or(&gpu.capabilities, |emulation| &emulation.real);
         let is_highp = real.has_highp && self.floats != Floats::Medium;
         let integers = real.integer_bits;
-        Options {
+        let options = Options {
             floats: self.floats,
             has_highp: real.has_highp,
             emulate: gpu.emulated(),
@@ -86,7 +86,8 @@ impl Compiler {
             only_appendix_a: cfg!(target_arch = "wasm32"),
             is_desktop: !gpu.capabilities.identity.may_tile(),
             repair: None,
-        }
+        };
+        gpu.emulated().map_or(options, |profile| options.within(profile))
     }
 
     /// A reader's edit of the file, or else the one of `own` with that name, or else ours.

@@ -57,7 +57,8 @@ impl Gpu {
     /// ES 2.0's extensions promise only that floats can be read, so drawing to them is tried.
     pub fn draws_to(&self, format: Format) -> bool {
         format.extension().is_none_or(|name| {
-            self.has_texture_extension(name)
+            self.emulated().is_none_or(|profile| profile.limits().is_none())
+                && self.has_texture_extension(name)
                 && Target::cleared(self, Size::new(1, 1), format).is_ok()
         })
     }

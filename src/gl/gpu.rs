@@ -185,14 +185,21 @@ impl Gpu {
     /// Whether its shaders may use `extension`.
     pub fn offers(&self, extension: glsl::Extension) -> bool {
         // Desktop GL lists none of ES's, but has derivatives.
-        self.lists(&extension.to_string())
-            || !self.driver.gl().version().is_embedded && extension == glsl::Extension::Derivatives
+        let (name, is_desktop) = (extension.to_string(), !self.driver.gl().version().is_embedded);
+        self.lists(&name)
+            || is_desktop && extension == glsl::Extension::Derivatives && !self.hides(&name)
+    }
+
+    /// Whether it stands in for a board that lacks this extension.
+    pub(super) fn hides(&self, name: &str) -> bool {
+        self.emulated().is_some_and(|profile| profile.lacks(name))
     }
 
     /// Whether the driver names this extension. WebGL leaves out the prefix.
     pub(super) fn lists(&self, name: &str) -> bool {
         let listed = self.driver.gl().supported_extensions();
-        listed.contains(name) || listed.contains(name.trim_start_matches("GL_"))
+        (listed.contains(name) || listed.contains(name.trim_start_matches("GL_")))
+            && !self.hides(name)
     }
 
     /// What EGL, or whatever else made the context, says of itself.

@@ -3,7 +3,6 @@
 // `say` and `warn` escape what they print, and do not panic when they cannot.
 #![warn(clippy::print_stderr, clippy::print_stdout)]
 
-mod check_report;
 mod commands;
 mod fittings;
 mod host;

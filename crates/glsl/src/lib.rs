@@ -20,7 +20,7 @@ pub mod valid;
 
 pub use back::Shader;
 pub use embedded::{EmbeddedPair, Files, embedded, embedded_pair, generated};
-pub use emulate::{Declaration, Format, Profile, stalls};
+pub use emulate::{Declaration, Format, Integers, Limits, Profile, StageLimits};
 pub use front::placeholders::UNFILLED;
 pub use front::preprocess::{HEADER_ENDINGS, Included, SHADER_ENDINGS, included_paths};
 pub use highlight::{Highlight, highlight};

@@ -96,6 +96,14 @@ impl Default for Options {
 }
 
 impl Options {
+    /// With no extension and no width of integers that this board lacks.
+    pub fn within(self, board: Profile) -> Self {
+        let is_offered =
+            |it: Extension| self.extensions.contains(it) && !board.lacks(&it.to_string());
+        let integer_bits = board.limits().map_or(32, |it| it.integer_bits).min(self.integer_bits);
+        Self { extensions: Extensions::those(is_offered), integer_bits, is_desktop: false, ..self }
+    }
+
     /// The macros that tell a shader what the device has. Nothing else here changes how it is read.
     pub fn macros(&self) -> impl Iterator<Item = String> {
         let highp = self.offers_highp().then(|| "GL_FRAGMENT_PRECISION_HIGH".into());

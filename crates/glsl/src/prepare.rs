@@ -7,7 +7,7 @@ use crate::lower;
 pub use crate::lower::{Colour, SIZE_OF, TEXELS_OF, Textures, choose_output};
 use crate::options::{Floats, Options};
 use crate::sampling::Sampler;
-use crate::source::{Error, Fallible, Location};
+use crate::source::{Error, Fallible};
 use crate::tree::{Module, Precision, Stage, precision};
 use crate::valid;
 
@@ -26,8 +26,6 @@ pub struct Finish<'a> {
     pub colour: Colour,
     /// Emulates only this declaration and the statements that give it its value.
     pub emulating_only: Option<&'a Declaration>,
-    /// Whether a fragment shader's loops that may not end are ended, and their pixels marked.
-    pub guards_loops: bool,
 }
 
 /// Rewrites all that ES 1.00 lacks, but for the loops and arrays that the repair must still see.
@@ -46,14 +44,12 @@ pub fn lower(
     Ok(Lowered { textures, declarations })
 }
 
-/// Lowers the rest, emulates, and validates. Returns the loops that were guarded, by number.
-pub fn finish(module: &mut Module, options: &Options, how: Finish) -> Result<Vec<Location>, Error> {
+/// Lowers the rest, emulates, and validates.
+pub fn finish(module: &mut Module, options: &Options, how: Finish) -> Result<(), Error> {
     located(module, |module| {
         lower::control_and_arrays(module, options)?;
         round(module, options, how.emulating_only)?;
-        let is_guarded = how.guards_loops && module.stage == Stage::Fragment;
-        let guarded = if is_guarded { emulate::stalls::guard(module)? } else { Vec::new() };
-        make_writable(module, options, how.colour).map(|()| guarded)
+        make_writable(module, options, how.colour)
     })
 }
 

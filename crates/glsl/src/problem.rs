@@ -48,11 +48,20 @@ pub enum Problem {
     UnguardedHighp,
     Extension,
     ConstantRange,
+    #[serde(rename = "constant-range")]
+    #[strum(to_string = "constant-range")]
+    TinyConstant,
+    MacroRedefined,
+    DoesNotFit,
     SineHash,
     NarrowPosition,
     UnboundedLoop,
     /// Found by drawing.
     Spoiled,
+    /// Found by drawing.
+    Undefined,
+    /// Found by drawing.
+    IntegerRange,
     Unfed,
     MissingMedia,
     Silent,
@@ -65,7 +74,7 @@ impl Problem {
         match self {
             Uninitialised | UnguardedHighp | Extension | ConstantRange | SineHash | Unfed
             | NarrowPosition | UnboundedLoop | Spoiled | MissingMedia | Silent => Severity::Warning,
-            PassedOver => Severity::Warning,
+            PassedOver | TinyConstant | Undefined | IntegerRange => Severity::Warning,
             _ => Severity::Error,
         }
     }
@@ -118,7 +127,13 @@ impl Problem {
             Uninitialised => "native drivers: only browsers start variables at zero",
             UnguardedHighp => "Mali-400 and 450",
             Extension => "devices without the extension",
-            ConstantRange => "Mali-400 and 450 always; PowerVR, Mesa and NVIDIA below highp",
+            MacroRedefined => "every ES 2.0 driver; `run` takes the later definition",
+            DoesNotFit => "that board",
+            Undefined => "every GPU differently: one gives black where another gives a colour",
+            IntegerRange => "Mali-400 and 450, whose ints are half floats; phones, below highp",
+            ConstantRange | TinyConstant => {
+                "Mali-400 and 450 always; PowerVR, Mesa and NVIDIA below highp"
+            }
             SineHash => {
                 "every GPU differently; in fp16 (Mali-400, or mediump) it is nearly all zeros"
             }
@@ -153,7 +168,17 @@ impl Problem {
                 "put it inside `#ifdef GL_FRAGMENT_PRECISION_HIGH`, with mediump otherwise"
             }
             Extension => "test for it with `#ifdef`, and do without otherwise",
-            ConstantRange => "rescale so that values stay between 0.00006 and 65504",
+            ConstantRange => "rescale so that values stay under 65504, or under 2 at lowp",
+            TinyConstant => {
+                "what is under 0.00006 may underflow to zero: use 0.0001 to guard a division, and \
+                 scale tiny values up"
+            }
+            MacroRedefined => "remove one definition, or `#undef` the macro between them",
+            DoesNotFit => "simplify the shader, or choose another",
+            Undefined => {
+                "keep the operand in range with `abs`, `max` or `clamp`; write `x * x` for a square"
+            }
+            IntegerRange => "keep the sums smaller, by taking a remainder at each step",
             SineHash => "read the noise from a texture",
             EndlessLoop | UnboundedLoop => "count to a constant with an int, and `break` early",
             PrecisionMismatch => "give it one precision in both, or declare it in only one",

@@ -38,7 +38,7 @@ pub fn read(name: &str, text: &str, stage: Stage, options: &Options) -> Result<M
 pub fn write(module: &Module, options: &Options) -> Result<Shader, Error> {
     let mut module = module.clone();
     prepare::lower(&mut module, options, &[], &[])?;
-    let how = Finish { colour: Colour::Wide, emulating_only: None, guards_loops: false };
+    let how = Finish { colour: Colour::Wide, emulating_only: None };
     prepare::finish(&mut module, options, how)?;
     Ok(emit(module, false))
 }

@@ -96,8 +96,20 @@ impl ShaderFile {
             let unknown = numeric
                 .map(|it| (&it.name, &it.location))
                 .chain(attributes.map(|it| (&it.name, &it.location)));
-            for (name, place) in unknown.filter(|(name, _)| !is_set(name)) {
-                say(Problem::Unfed, place, format!("nothing sets `{name}`, so it is zero"));
+            // A struct's fields, and the items of an array of structs, get one finding together.
+            let whole = |name: &str| name.split(['[', '.']).next().map(String::from);
+            for parts in Vec::from_iter(unknown).chunk_by(|a, b| whole(a.0) == whole(b.0)) {
+                let unset = Vec::from_iter(parts.iter().filter(|(name, _)| !is_set(name)));
+                let message = match unset[..] {
+                    [] => continue,
+                    [(name, _)] => format!("nothing sets `{name}`, so it is zero"),
+                    [(name, _), ..] => format!(
+                        "nothing sets {} parts of `{}`, such as `{name}`, so they are zero",
+                        unset.len(),
+                        whole(name).unwrap_or_default()
+                    ),
+                };
+                say(Problem::Unfed, unset[0].1, message);
             }
             for binding in bindings(&self.graph, pass, stages, values) {
                 let name =

@@ -94,6 +94,12 @@ impl Binding {
         Some(format!("`{name}` reads {what}, which is not supported"))
     }
 
+    /// Whether it gives this pass what an earlier frame drew. Passes run in order, so one's own
+    /// buffer, and any later one, still holds the frame before.
+    pub fn looks_back(&self, reader: usize) -> bool {
+        self.buffer().is_some_and(|read| read >= reader || self.input == Input::LastFrame(read))
+    }
+
     /// The pass whose buffer it reads.
     pub fn buffer(&self) -> Option<usize> {
         match self.input {

@@ -4,16 +4,15 @@ use retro_gles::demos::{Demo, Frame, LiveInputs, Setup, check_state_size};
 use retro_gles::gl::{
     Blit, Compiler, Filter, Format, Gpu, PingPong, Sampling, Surface, Target, Texture,
 };
-use retro_gles::settings::{Parameter, Value};
+use retro_gles::settings::Parameter;
 use retro_gles::{Result, Size, Texels};
 
 use crate::ShaderFile;
 use crate::buffers::{self, Buffers, Copier};
 use crate::graph::Input;
 use crate::keyboard::Keyboard;
-use crate::parameters::START;
+use crate::parameters;
 use crate::pass::{Draft, Pass};
-use crate::patterns::Pattern;
 use crate::textures::Live;
 
 pub struct Shader {
@@ -50,9 +49,8 @@ impl Shader {
             shapes.push((shape.0, shape.1.filter(|_| is_read).unwrap_or(Format::Bytes)));
         }
         let has_keyboard = bindings().any(|it| it.input == Input::Keyboard && it.uniform.is_read);
-        // Passes run in order, so one's own buffer, and any later one, still holds the frame before.
         let has_feedback = drafts.iter().enumerate().any(|(reader, draft)| {
-            draft.iter().flat_map(|draft| &draft.bindings).any(|it| it.buffer() >= Some(reader))
+            draft.iter().flat_map(|draft| &draft.bindings).any(|it| it.looks_back(reader))
         });
         let finish =
             |draft: Option<Draft>| draft.map(|it| it.finish(gpu, setup, file, &shapes)).transpose();
@@ -85,11 +83,8 @@ impl Shader {
     /// Fills the picture's buffer with what comes before the first frame.
     fn seed(&self, gpu: &Gpu, setup: &Setup) -> Result<()> {
         let Some(buffer) = self.picture() else { return Ok(()) };
-        let start = match (setup.values.get(&START), setup.values.choice(&START)) {
-            (Value::Texture(_, texels), _) => texels.stretched(buffer.current().size()),
-            (_, None | Some(Pattern::Clear)) => return Ok(()),
-            (_, Some(pattern)) => pattern.texels().stretched(buffer.current().size()),
-        };
+        let Some(start) = parameters::start(&setup.values) else { return Ok(()) };
+        let start = start.stretched(buffer.current().size());
         self.copier().copy(&Texture::new(gpu, &start)?, buffer.current(), Filter::Nearest);
         Ok(())
     }

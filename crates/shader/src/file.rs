@@ -2,11 +2,10 @@
 
 use std::any::Any;
 use std::cell::RefCell;
-use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
-use glsl::{Declaration, Included, Options, UNFILLED, limits};
+use glsl::{Included, Options, UNFILLED, limits};
 use retro_gles::demos::{Extras, Scene, Source};
 use retro_gles::settings::{ReadFile, Value, Values};
 use retro_gles::{Error, Result, Size};
@@ -16,7 +15,7 @@ use super::graph::{self, Graph, PassKind, Text};
 use super::{ShaderRequest, parameters};
 use crate::check::Finding;
 use crate::demo::Shader;
-use crate::dialects::{Conditions, Dialect, Outline, Readings, Role, Stages, UserSource};
+use crate::dialects::{Dialect, Outline, Readings, Role, Stages, UserSource};
 
 const DEFAULT_SIZE: Size = Size::new(1024, 768);
 const MOST_UNIFORMS: usize = 1024;
@@ -41,22 +40,8 @@ pub struct ShaderFile {
     files: Vec<String>,
     /// Each `${name}`, once a scene has been made, with its value.
     pub(super) placeholders: Vec<(String, f32)>,
-    pub(super) scrutiny: Scrutiny,
     /// For each pass. Its clones share them.
     pub(super) readings: Arc<[Readings]>,
-}
-
-/// How `check` has a shader drawn.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub(crate) struct Scrutiny {
-    /// The one declaration that is emulated, and its pass, if not all are.
-    pub emulating_only: Option<(usize, Declaration)>,
-    /// Whether the shader is told that the GPU is a small one, whatever it is.
-    pub stands_for_a_board: bool,
-    /// Whether loops that may not end are ended, and their pixels marked.
-    pub guards_loops: bool,
-    /// The only rows of the picture that need be drawn, from the bottom. Empty means all.
-    pub rows: Vec<Range<u32>>,
 }
 
 impl ShaderFile {
@@ -84,7 +69,6 @@ impl ShaderFile {
             is_lua: false,
             files: Vec::new(),
             placeholders: Vec::new(),
-            scrutiny: Scrutiny::default(),
             readings: Arc::default(),
         };
         let mut all = Vec::new();
@@ -169,11 +153,6 @@ impl ShaderFile {
         (0..self.graph.passes.len()).map(|pass| self.source_of(pass))
     }
 
-    /// The name of each pass, in the same order.
-    pub(crate) fn pass_names(&self) -> impl Iterator<Item = &str> {
-        self.graph.passes.iter().map(|pass| pass.name.as_str())
-    }
-
     pub(super) fn source_of(&self, index: usize) -> UserSource<'_> {
         let pass = &self.graph.passes[index];
         UserSource {
@@ -199,16 +178,6 @@ impl ShaderFile {
         (0..self.graph.passes.len()).map(|pass| self.read(pass, &Options::default())).collect()
     }
 
-    /// What `check` asks of a pass, if anything.
-    pub(super) fn conditions(&self, pass: usize) -> Conditions<'_> {
-        let only = self.scrutiny.emulating_only.as_ref().filter(|it| it.0 == pass);
-        Conditions {
-            emulating_only: only.map(|it| &it.1),
-            guards_loops: self.scrutiny.guards_loops,
-            ..Conditions::default()
-        }
-    }
-
     /// With these values for its placeholders.
     pub fn filled(&self, values: &Values) -> Self {
         let mut file = self.clone();
@@ -218,10 +187,6 @@ impl ShaderFile {
             }
         }
         file
-    }
-
-    pub(crate) fn under(&self, scrutiny: Scrutiny) -> Self {
-        Self { scrutiny, ..self.clone() }
     }
 
     /// Which of its file's shaders it is, from 1. That is also its scene's name.

@@ -14,9 +14,11 @@
 //! ```
 
 mod advice;
+pub mod boards;
 mod buffers;
 mod channels;
 pub mod check;
+mod credit;
 mod demo;
 pub mod dialects;
 mod feed;
@@ -29,12 +31,13 @@ mod materials;
 mod parameters;
 mod pass;
 mod patterns;
+mod plan;
 mod request;
 mod standalone;
 mod textures;
 
+pub use credit::Credit;
 pub use dialects::Dialect;
-pub(crate) use file::Scrutiny;
 pub use file::ShaderFile;
 pub use folder::{Listing, shaders_in};
 pub use request::{ShaderRequest, find, settings};

@@ -4,11 +4,13 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use glsl::{Element, Scalar, UNFILLED};
-use retro_gles::settings::{Change, FileKind, Kind, Numbers, Parameter, Value};
+use retro_gles::Texels;
+use retro_gles::settings::{Change, FileKind, Kind, Numbers, Parameter, Value, Values};
 use strum::{EnumString, VariantNames};
 
 use super::graph::{BUFFERS, Graph, PassKind};
 use crate::dialects::{Attribute, Role, Stages, Uniform};
+use crate::patterns::Pattern;
 
 /// What the file or its host says.
 const AUTO: &str = "auto";
@@ -42,6 +44,15 @@ pub const START: Parameter = Parameter::new(
     Value::Word("clear"),
     Change::Restarts,
 );
+
+/// What [`START`] asks for. `None` leaves the buffer clear.
+pub fn start(values: &Values) -> Option<Texels> {
+    match (values.get(&START), values.choice(&START)) {
+        (Value::Texture(_, texels), _) => Some(Texels::clone(texels)),
+        (_, None | Some(Pattern::Clear)) => None,
+        (_, Some(pattern)) => Some(pattern.texels()),
+    }
+}
 
 pub const BUFFER_FORMAT: Parameter = Parameter::new(
     "buffer-format",

@@ -1,9 +1,8 @@
 //! One pass, compiled for this GPU and ready to draw.
 
-use std::ops::Range;
 use std::sync::Arc;
 
-use glsl::{Element, Options, Precision, Repair, Scalar};
+use glsl::{Element, Floats, Options, Precision, Repair, Scalar};
 use retro_gles::demos::{Frame, Path, Setup};
 use retro_gles::gl::{
     self, Blend, Compiler, Draw, Format, Gpu, LoadOp, Mesh, Program, ProgramDescriptor, Surface,
@@ -15,19 +14,19 @@ use super::feed::Feeds;
 use super::graph::{Input, PassKind};
 use super::parameters::{self, Corners};
 use super::textures::{self, Live, Plan, Slot};
-use super::{Scrutiny, ShaderFile, advice};
+use super::{ShaderFile, advice, boards};
 use crate::dialects::{Attribute, AttributeRole, Conditions, Dialect, Stages, UserProgram};
 
 /// A texture fetch takes about as long as this many scalar operations.
 const OPERATIONS_PER_FETCH: f64 = 16.0;
+/// The rectangle's corners, three by three.
+pub const TRIANGLES: [u16; 6] = [0, 1, 2, 2, 1, 3];
 const BACKGROUND: [f32; 4] = [0.0, 0.0, 0.0, 1.0];
 
 pub struct Pass {
     program: Program,
     rectangle: Mesh,
     how: Draw,
-    /// The only rows to draw, if not all are wanted.
-    rows: Vec<Range<u32>>,
     pub feeds: Feeds,
     slots: Vec<Slot>,
 }
@@ -42,11 +41,7 @@ pub struct Draft {
 
 impl Draft {
     pub fn new(gpu: &Gpu, setup: &Setup, file: &ShaderFile, index: usize) -> Result<Self> {
-        let mut options = options(gpu, &setup.compiler, &file.scrutiny);
-        // While one declaration is emulated, the other passes are exact.
-        if file.scrutiny.emulating_only.as_ref().is_some_and(|it| it.0 != index) {
-            options = Options { emulate: None, floats: glsl::Floats::High, ..options };
-        }
+        let options = setup.compiler.options(gpu);
         let stages = file.read(index, &options)?;
         let bindings = channels::bindings(&file.graph, index, &stages, &setup.values);
         match bindings.iter().find_map(|it| Some((&it.uniform.location, it.refusal()?))) {
@@ -85,7 +80,7 @@ impl Draft {
             srgb: &srgb,
             repeating: &repeating,
             draws_floats: format != Format::Bytes,
-            ..file.conditions(index)
+            emulating_only: None,
         };
         let repair = repair(gpu, &setup.compiler, pixels).filter(|_| setup.path == Path::Fast);
         let (options, name) = (Options { repair, ..options }, &*file.graph.passes[index].text.name);
@@ -94,6 +89,13 @@ impl Draft {
             return Err(Error::Unsupported(format!(
                 "{name} needs {missing}, which this GPU lacks"
             )));
+        }
+
+        if let Some(board) = gpu.emulated().filter(|it| it.limits().is_some()) {
+            let on_the_board = Options { emulate: None, floats: Floats::High, ..options };
+            if let Some(why) = boards::refusal(board, &stages.write(&conditions, &on_the_board)?) {
+                return Err(Error::Unsupported(format!("{board} would refuse {name}: {why}")));
+            }
         }
 
         let shown = planned
@@ -132,21 +134,12 @@ impl Draft {
         }
         let (rectangle, how) =
             (rectangle(gpu, setup, &attributes)?, Draw { load, ..Draw::default() });
-        let is_only_shown =
-            index == file.graph.image() && !bindings.iter().any(|it| it.buffer() == Some(index));
-        let rows = if is_only_shown { file.scrutiny.rows.clone() } else { Vec::new() };
-        Ok(Pass { program, rectangle, how, rows, feeds, slots })
+        Ok(Pass { program, rectangle, how, feeds, slots })
     }
 }
 
-/// How a user's shader is written for `gpu`, if it is not repaired.
-pub fn options(gpu: &Gpu, compiler: &Compiler, scrutiny: &Scrutiny) -> Options {
-    let options = compiler.options(gpu);
-    Options { is_desktop: options.is_desktop && !scrutiny.stands_for_a_board, ..options }
-}
-
 /// How a user's shader is repaired for `gpu`. `None` if all of its floats have 32 bits.
-pub fn repair(gpu: &Gpu, compiler: &Compiler, pixels: Size) -> Option<Repair> {
+fn repair(gpu: &Gpu, compiler: &Compiler, pixels: Size) -> Option<Repair> {
     let halves = match (compiler.has_wide_floats(gpu), compiler.has_wide_mediump(gpu)) {
         (false, _) => Precision::High,
         (true, false) => Precision::Medium,
@@ -189,19 +182,14 @@ impl Pass {
             _ => gl::Uniform::Numbers(ty, floats),
         });
         let values = Vec::from_iter(numeric.chain(textures::bind(&self.slots, live)));
-        let (Size { width, height }, mut how) = (target.size(), self.how);
-        let all = self.rows.is_empty().then_some(0..height);
-        for rows in self.rows.iter().cloned().chain(all) {
-            how.only_part = Some(((0, rows.start), Size::new(width, rows.end - rows.start)));
-            self.program.draw_with(how, &self.rectangle, target, &values);
-            how.load = LoadOp::Load;
-        }
+        self.program.draw_with(self.how, &self.rectangle, target, &values);
     }
 }
 
-fn rectangle(gpu: &Gpu, setup: &Setup, attributes: &[Attribute]) -> Result<Mesh> {
+/// What an attribute holds at each of the rectangle's corners.
+pub fn at_corners(setup: &Setup, attribute: &Attribute) -> [[f32; 4]; 4] {
     let [width, height] = setup.size.floats();
-    let value = |attribute: &Attribute, [x, y]: [f32; 2]| {
+    let value = |[x, y]: [f32; 2]| {
         let corners = match attribute.role {
             Some(AttributeRole::Colour) => return [1.0; 4],
             Some(AttributeRole::Normal) => return [0.0, 0.0, 1.0, 1.0],
@@ -217,9 +205,11 @@ fn rectangle(gpu: &Gpu, setup: &Setup, attributes: &[Attribute]) -> Result<Mesh>
         };
         [x, y, 0.0, 1.0]
     };
-    let vertices: Vec<_> = [[0.0, 0.0], [1.0, 0.0], [0.0, 1.0], [1.0, 1.0]]
-        .into_iter()
-        .flat_map(|corner| attributes.iter().flat_map(move |attribute| value(attribute, corner)))
-        .collect();
-    Mesh::new(gpu, &vec![4; attributes.len()], &vertices, &[0, 1, 2, 2, 1, 3])
+    [[0.0, 0.0], [1.0, 0.0], [0.0, 1.0], [1.0, 1.0]].map(value)
+}
+
+fn rectangle(gpu: &Gpu, setup: &Setup, attributes: &[Attribute]) -> Result<Mesh> {
+    let values = Vec::from_iter(attributes.iter().map(|attribute| at_corners(setup, attribute)));
+    let vertices = (0..4).flat_map(|corner| values.iter().flat_map(move |each| each[corner]));
+    Mesh::new(gpu, &vec![4; attributes.len()], &Vec::from_iter(vertices), &TRIANGLES)
 }

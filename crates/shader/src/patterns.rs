@@ -1,5 +1,6 @@
 //! The pictures that need no file.
 
+use retro_gles::gl::{Filter, Sampling, Wrap};
 use retro_gles::{Grid, Size, Texels};
 use strum::EnumString;
 
@@ -68,6 +69,8 @@ fn noise() -> Texels {
         [red, green, blue, alpha]
     })
 }
+
+pub const WHITE_NOISE_SAMPLING: Sampling = Sampling { filter: Filter::Nearest, wrap: Wrap::Repeat };
 
 /// For the hashes that the repair replaces. No channel is like another.
 pub fn white_noise() -> Texels {

@@ -45,7 +45,7 @@ impl ShaderFile {
                 samplers: &samplers,
                 repeating,
                 draws_floats,
-                ..self.conditions(index)
+                ..Conditions::default()
             };
             let source = self.source_of(index);
             let [vertex, mut fragment] =

@@ -164,14 +164,14 @@ pub fn slots(gpu: &Gpu, program: &UserProgram, planned: &[(Binding, Plan)]) -> R
     }
     for noise in program.uniforms.iter().filter(|it| it.role == Some(Role::Noise)) {
         let texture = Texture::new(gpu, &patterns::white_noise())?;
-        texture.set_sampling(Sampling { filter: Filter::Nearest, wrap: Wrap::Repeat });
+        texture.set_sampling(patterns::WHITE_NOISE_SAMPLING);
         slots.push(Slot { name: noise.output_name.clone(), source: Source::Flat(texture) });
     }
     Ok(slots)
 }
 
 /// The texels of an input that never changes, with the row at 0 first.
-fn faces(binding: &Binding) -> Vec<Texels> {
+pub fn faces(binding: &Binding) -> Vec<Texels> {
     let upright = match &binding.input {
         Input::Pictures(faces) => faces.iter().map(|face| Texels::clone(face)).collect(),
         Input::Pattern(pattern) => vec![pattern.texels()],

@@ -83,9 +83,9 @@ enum Command {
     /// Time frames, off screen
     #[command(after_help = "Example:\n  retro-gles bench life --scale 2 --json > life.json")]
     Bench(bench::Bench),
-    /// Say what will go wrong with a shader of yours on a minimal ES 2.0 device
+    /// Say whether a shader of yours fits each small board, how fast it runs, and what goes wrong
     #[command(
-        after_help = "Example:\n  retro-gles check clouds.frag --emulate mali400 --report clouds"
+        after_help = "Examples:\n  retro-gles check downloads/\n  retro-gles check clouds.frag --emulate mali400 --report clouds"
     )]
     Check(check::Check),
     /// Print or save a scene's shaders as the driver gets them

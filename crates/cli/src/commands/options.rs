@@ -94,7 +94,8 @@ impl DeviceOption {
 #[derive(Args, Clone)]
 pub struct TimeLimit {
     /// Give up if compiling, or one frame, takes longer [default for a shader file: 20, or 180
-    /// under --emulate and for check]
+    /// under --emulate]. For check, the time for one shader [default: 14, or 60 with --emulate or
+    /// --report]
     #[arg(long, value_name = "S", allow_negative_numbers = true)]
     timeout: Option<f64>,
 }

@@ -1,11 +1,12 @@
 //! Makes an fp32 GPU round each result of a shader as another GPU would.
 
+mod limits;
 mod profile;
 mod rounding;
-pub mod stalls;
 
 use serde::Serialize;
 
+pub use limits::{Integers, Limits, StageLimits};
 pub use profile::{Format, Profile};
 
 use super::source::{Fallible, Location};

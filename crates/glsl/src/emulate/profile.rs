@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::{Integers, Limits};
 use crate::tree::{Precision, Stage};
 
 /// How numbers of one precision are stored.
@@ -82,13 +83,14 @@ impl Format {
     }
 }
 
-/// A model of one GPU's arithmetic.
+/// A model of one GPU's arithmetic and, for a board, of its limits.
 #[derive(
     Clone,
     Copy,
     Debug,
     PartialEq,
     Eq,
+    Hash,
     Serialize,
     Deserialize,
     strum::Display,
@@ -108,6 +110,10 @@ pub enum Profile {
     Fp16,
     /// The least that the specification allows.
     Minimum,
+    /// The VideoCore IV of a Raspberry Pi 0 to 3: all fp32.
+    Pi3,
+    /// The Vivante GC2000 of an i.MX6: all fp32.
+    Gc2000,
 }
 
 struct Model {
@@ -123,6 +129,8 @@ impl Profile {
         use Format::{Fixed, Half, LeastFixed, LeastFloat, Single};
         let (high, medium, low, max_texture_size, keeps_direct_coordinates) = match self {
             Self::Mali400 => (None, Half, Half, Some(4096), true),
+            Self::Pi3 => (Some(Single), Single, Single, Some(2048), false),
+            Self::Gc2000 => (Some(Single), Single, Single, Some(8192), false),
             Self::Sgx543 => (Some(Single), Half, Fixed, Some(4096), false),
             Self::Fp16 => (Some(Single), Half, Half, None, false),
             Self::Minimum => (None, LeastFloat, LeastFixed, None, false),
@@ -149,6 +157,46 @@ impl Profile {
     pub(crate) fn format_in(self, stage: Stage, precision: Precision) -> Format {
         let is_single = precision == Precision::High || self == Self::Mali400;
         if stage == Stage::Vertex && is_single { Format::Single } else { self.format(precision) }
+    }
+
+    /// `None` if it is no board, and so has the real device's limits and extensions. No board can
+    /// draw to floats.
+    pub fn limits(self) -> Option<Limits> {
+        match self {
+            Self::Pi3 => Some(Limits::PI3),
+            Self::Mali400 => Some(Limits::MALI400),
+            Self::Gc2000 => Some(Limits::GC2000),
+            Self::Sgx543 | Self::Fp16 | Self::Minimum => None,
+        }
+    }
+
+    /// Whether it is a board without this extension, of those that a user's shader can come to need.
+    pub fn lacks(self, extension: &str) -> bool {
+        match extension.trim_start_matches("GL_") {
+            _ if self.limits().is_none() => false,
+            "OES_standard_derivatives" => self == Self::Pi3,
+            "OES_texture_half_float" | "OES_texture_half_float_linear" => self != Self::Mali400,
+            "OES_texture_float"
+            | "OES_texture_float_linear"
+            | "EXT_color_buffer_float"
+            | "EXT_color_buffer_half_float"
+            | "EXT_shader_texture_lod"
+            | "EXT_shader_framebuffer_fetch" => true,
+            _ => false,
+        }
+    }
+
+    /// How its fragment shaders hold integers.
+    pub fn integers(self, precision: Precision) -> Integers {
+        match (self, precision) {
+            (Self::Mali400 | Self::Gc2000, _) | (Self::Sgx543, Precision::High) => {
+                Integers::Floats(self.format(precision))
+            }
+            (Self::Pi3, _) | (Self::Fp16, Precision::High) => Integers::Bits(32),
+            (Self::Minimum, Precision::Low) => Integers::Bits(9),
+            (Self::Minimum, _) => Integers::Bits(11),
+            (Self::Sgx543 | Self::Fp16, _) => Integers::Bits(16),
+        }
     }
 
     /// `None` leaves the real device's limit.

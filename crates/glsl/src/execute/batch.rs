@@ -75,10 +75,20 @@ impl Number {
     }
 
     /// A float, with `rule` applied for each pixel.
-    pub(super) fn map(&self, rule: impl Fn(f32) -> f32) -> Self {
+    pub fn map(&self, rule: impl Fn(f32) -> f32) -> Self {
         match self.pixels() {
             Some(pixels) => self.floats(pixels).iter().map(|&value| rule(value)).collect(),
             None => Self::Float(rule(self.at(0) as f32)),
+        }
+    }
+
+    /// An integer, with `rule` applied for each pixel.
+    pub fn map_ints(&self, rule: impl Fn(i32) -> i32) -> Self {
+        match self.pixels() {
+            Some(pixels) => {
+                Self::Ints(self.ints(pixels).iter().map(|&value| rule(value)).collect())
+            }
+            None => Self::Int(rule(self.at(0) as i32)),
         }
     }
 
@@ -161,6 +171,10 @@ fn quickly(step: Primitive, result: Scalar, operands: &[Number], pixels: usize) 
         Function(Builtin::Clamp) => a.zip(b, pixels, f32::max).zip(c, pixels, f32::min),
         Function(Builtin::Abs) => a.map(f32::abs),
         Function(Builtin::Sqrt) => a.map(f32::sqrt),
+        Function(Builtin::Sin) => a.map(f32::sin),
+        Function(Builtin::Cos) => a.map(f32::cos),
+        Function(Builtin::Exp) => a.map(f32::exp),
+        Function(Builtin::Pow) => a.zip(b, pixels, f32::powf),
         Function(Builtin::Floor) => a.map(f32::floor),
         Function(Builtin::Fract) => a.map(|a| a - a.floor()),
         _ => return None,

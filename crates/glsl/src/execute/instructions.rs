@@ -3,6 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::ops::Range;
 
+use serde::{Deserialize, Serialize};
+
 use crate::tree::Operator;
 use crate::tree::arithmetic::Primitive;
 
@@ -13,7 +15,8 @@ pub type Value = usize;
 const FLATTENED: usize = 8;
 
 /// Work that costs a GPU about the same.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, strum::VariantArray)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
 #[allow(missing_docs)]
 pub enum Class {
     Sum,
@@ -99,7 +102,7 @@ pub struct Region {
 }
 
 /// What a shader comes to, once all that its results do not need is dropped.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct Counts {
     /// The instructions in its code.
     pub code: BTreeMap<Class, f64>,
@@ -107,8 +110,6 @@ pub struct Counts {
     pub run: BTreeMap<Class, f64>,
     /// The most numbers that are kept at one time.
     pub live: usize,
-    /// The most numbers that the branches in one loop merge, or that it carries.
-    pub merged_in_a_loop: usize,
     /// The most instructions that follow one another without a branch.
     pub longest_block: usize,
     /// Its different constants, and the numbers that it reads of uniforms.
@@ -175,12 +176,9 @@ impl Counts {
             add(Class::Branch, usize::from(length > FLATTENED), value);
         }
         for Region { instructions, .. } in loops {
-            let inside = instructions.clone().filter(|&it| uses[it] > 0);
-            let merged = inside.filter(|&it| class(list, &uses, it) >= Some(Class::Merge)).count();
-            if merged > 0 {
+            if instructions.clone().any(|it| uses[it] > 0 && list[it].kind == Kind::Carried) {
                 add(Class::Loop, 1, instructions.start);
             }
-            counts.merged_in_a_loop = counts.merged_in_a_loop.max(merged);
         }
         counts.longest_block = under_mask.into_values().max().unwrap_or(0);
         counts.constants = needed()

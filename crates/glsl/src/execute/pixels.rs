@@ -60,6 +60,11 @@ impl Running<'_> {
     pub fn pixels(&self) -> impl Iterator<Item = usize> {
         (0..self.size).filter(|&pixel| self.mask.at(pixel) != 0.0)
     }
+
+    /// What they hold in a number: just one value, if it is the same for all.
+    pub fn values(&self, number: &Number) -> impl Iterator<Item = f64> {
+        self.pixels().take(number.pixels().unwrap_or(1)).map(|pixel| number.at(pixel))
+    }
 }
 
 /// What a shader has written.

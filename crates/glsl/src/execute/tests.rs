@@ -154,6 +154,14 @@ fn constants_and_pixels_get_what_the_specification_says() {
     }
 }
 
+#[test]
+fn a_constant_with_no_finite_value_is_unknown() {
+    let module =
+        read(Stage::Fragment, "const float far = 1. / 0.; float v = far * 2.; void main() {}");
+    let Action::Declare(_, Some(value)) = &module.globals[1].action else { panic!() };
+    assert_eq!(constant::components(&module, value), None);
+}
+
 /// The sines in the code, the sines that a pixel runs, and the loops that are left.
 fn sines(body: &str) -> [f64; 3] {
     let text = format!(

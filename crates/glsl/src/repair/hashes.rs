@@ -121,8 +121,10 @@ impl Specialiser<'_> {
             return self.operation(&parted);
         }
         // Where the trial did not get, the sine is taken to be as large as sines mostly are.
-        let errors = self.trial().errors.get(&expr.span);
-        let survives = errors.is_some_and(|errors| mean(errors.iter().copied()) < COLLAPSED);
+        let Trial { errors, is_right_as_written, .. } = self.trial();
+        let survives = errors
+            .get(&expr.span)
+            .is_some_and(|errors| *is_right_as_written || mean(errors.iter().copied()) < COLLAPSED);
         let Some(angle) = angle.filter(|_| !survives) else { return self.operation(expr) };
         let tally = self.emitter.tally;
         let value = self.operation(expr)?;

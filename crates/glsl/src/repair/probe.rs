@@ -82,7 +82,11 @@ impl Specialiser<'_> {
             return Ok(Some(permutation));
         }
         Ok(probed.white_noise().filter(|hash| {
-            let given = self.trial().arguments.get(&function);
+            let trial = self.trial();
+            let given = trial.arguments.get(&function);
+            if given.is_some() && trial.is_right_as_written {
+                return false;
+            }
             matches!(hash, Hash::White { range, .. } if probed.collapses(given, range[1] - range[0]))
         }))
     }

@@ -242,6 +242,10 @@ fn a_hash_is_replaced_only_if_it_collapses_on_what_it_is_given() {
         (squares, "y += hash(mod(floor(x), 4.))", false),
         (squares, "if (one > 2.) y += hash(floor(x))", false),
         ("", "y += fract(sin(x) * 43758.5)", true),
+        // It collapses, but the picture hardly shows that. Other noise would be no nearer.
+        ("", "y += x / 64. + 0.02 * fract(sin(x) * 43758.5)", false),
+        // Few pixels are wrong, but they are all that there is to see.
+        ("", "y += step(0.95, fract(sin(x) * 43758.5))", true),
         ("", "y += fract(sin(x / 65536.) * 2000.)", false),
         ("", "if (one > 2.) y += fract(sin(x) * 43758.5)", true),
     ] {

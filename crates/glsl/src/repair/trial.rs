@@ -3,16 +3,20 @@
 use std::collections::{HashMap, HashSet};
 
 use super::{Quantity, Surroundings};
-use crate::emulate::Format;
-use crate::execute::pixels::{Batch, Observer, Running};
+use crate::emulate::{self, Format, Profile};
+use crate::execute::pixels::{Batch, Observer, Outputs, Running};
 use crate::execute::{Level, Number, Textures};
 use crate::source::Span;
 use crate::tree::{
     Builtin, Expr, FunctionId, Module, Op, Origin, Scalar, Storage, Type, Variable, hash,
 };
 
-const PIXELS: usize = 64;
+const PIXELS: usize = 256;
 const MOST_STATEMENTS: usize = 100_000;
+/// A pixel is wrong if a channel is off by more than this.
+const TOLERANCE: f64 = 8.0 / 255.0;
+/// A picture is spoiled from 5% of wrong pixels on. So few pixels can be 3% out.
+const FEW_WRONG: f64 = 0.08;
 /// What is kept of each call, and of all the calls of one function.
 const KEPT_OF_A_CALL: usize = 16;
 const MOST_KEPT: usize = 1024;
@@ -23,6 +27,8 @@ const SECONDS: f64 = 4.0;
 /// What the trial saw. Code that none of its pixels reached is not in it.
 #[derive(Default)]
 pub struct Trial {
+    /// Whether half floats leave the picture right, whatever they do to its hashes.
+    pub is_right_as_written: bool,
     /// By function: some of the calls' arguments, each as up to four numbers in a row.
     pub arguments: HashMap<FunctionId, Vec<Vec<f64>>>,
     /// By the place of a `fract(sin(x) * 43758.5)`: what half floats do to each fraction.
@@ -66,9 +72,31 @@ impl Trial {
         let batch = Batch { size: PIXELS, inputs: &inputs, textures: &Ramps, goes_on };
         let mut recorder = Recorder { module, trial: Self::default(), plain: HashSet::new() };
         // What was seen before a run stopped is as good as the rest.
-        _ = batch.run(module, &mut recorder);
-        recorder.trial
+        let exact = batch.run(module, &mut recorder).ok();
+        let in_halves = || {
+            let mut emulated = module.clone();
+            emulate::apply(&mut emulated, Profile::Mali400, None).ok()?;
+            batch.run(&emulated, &mut ()).ok()
+        };
+        let is_right =
+            exact.is_some_and(|exact| in_halves().is_some_and(|it| are_alike(&exact, &it)));
+        Self { is_right_as_written: is_right, ..recorder.trial }
     }
+}
+
+/// Whether few pixels are wrong, also among those that stand out from the background: a sky that
+/// loses its few stars is not right.
+fn are_alike(exact: &Outputs, emulated: &Outputs) -> bool {
+    let [mut exact, emulated] = [exact, emulated].map(|outputs| {
+        let colour = &outputs.values["gl_FragColor"];
+        let shown = |level: f64| if level > 0.0 { level.min(1.0) } else { 0.0 };
+        Vec::from_iter((0..PIXELS).map(|pixel| [0, 1, 2].map(|at| shown(colour[at].at(pixel)))))
+    });
+    let differ = |a: &[f64; 3], b: &[f64; 3]| (0..3).any(|at| (a[at] - b[at]).abs() > TOLERANCE);
+    let wrong = exact.iter().zip(&emulated).filter(|(a, b)| differ(a, b)).count();
+    exact.sort_by(|a, b| a.iter().sum::<f64>().total_cmp(&b.iter().sum()));
+    let standing_out = exact.iter().filter(|it| differ(it, &exact[PIXELS / 2])).count();
+    (wrong as f64) < FEW_WRONG * PIXELS as f64 && 4 * wrong < 3 * standing_out
 }
 
 impl Observer for Recorder<'_> {

@@ -101,7 +101,7 @@ pub trait Arithmetic: Sized {
         if let Op::Literal(value) = expr.op {
             return Some(vec![self.constant(value, expr.ty.scalar()?)]);
         }
-        if operands.iter().any(Vec::is_empty) {
+        if operands.is_empty() || operands.iter().any(Vec::is_empty) {
             return None;
         }
         across_components(self, expr, operands).or_else(|| {

@@ -89,7 +89,6 @@ impl Linter<'_> {
             }
             Op::Literal(value) if shades && expr.ty.is_float() => {
                 out_of_range(value as f32, expr.precision)
-                    .map(|message| (Problem::ConstantRange, message))
             }
             Op::Assign(None) if self.runs && self.is_narrow_position(expr) => {
                 let message = "the position is worked out below highp, and may be a pixel or more off on a large screen";
@@ -120,14 +119,17 @@ fn can_leave(body: &[Statement], is_own: bool) -> bool {
     })
 }
 
-fn out_of_range(value: f32, precision: Option<Precision>) -> Option<String> {
-    let stored = Format::Half.round(value);
-    if stored.is_infinite() {
-        Some(format!("{value:?} is infinite in fp16"))
+fn out_of_range(value: f32, precision: Option<Precision>) -> Option<(Problem, String)> {
+    if Format::Half.round(value).is_infinite() {
+        Some((Problem::ConstantRange, format!("{value:?} is infinite in fp16")))
     } else if value != 0.0 && value.abs() < Format::LeastFloat.smallest() {
-        Some(format!("{value:?} is below fp16's normal range, and may become zero"))
+        Some((
+            Problem::TinyConstant,
+            format!("{value:?} is below fp16's normal range, and may become zero"),
+        ))
     } else {
-        (precision == Some(Precision::Low) && value.abs() > 2.0)
-            .then(|| format!("{value:?} is used at lowp, which may end at 2"))
+        (precision == Some(Precision::Low) && value.abs() > 2.0).then(|| {
+            (Problem::ConstantRange, format!("{value:?} is used at lowp, which may end at 2"))
+        })
     }
 }

@@ -1,21 +1,19 @@
 //! What will go wrong with a user's shader on a minimal ES 2.0 device.
 
 mod lints;
-mod packing;
-mod summary;
+pub(crate) mod packing;
 mod unset;
 
 use std::collections::{HashMap, HashSet};
 use std::fmt;
 
 use serde::Serialize;
-pub use summary::Summary;
 
 use glsl::options::{Extensions, Options};
 use glsl::problem::{Note, Problem, Severity};
 use glsl::source::Location;
 use glsl::tree::{Module, Origin, Storage, Usage};
-use glsl::valid;
+use glsl::{Limits, valid};
 
 use crate::dialects::{Dialect, Stages, UserSource};
 
@@ -46,7 +44,7 @@ impl fmt::Display for Finding {
         let Self { location, severity, kind, message, affects, cure, rewritten } = self;
         let done = match kind {
             _ if !rewritten => "",
-            Problem::Spoiled => " (run and --repair do this for you)",
+            Problem::Spoiled | Problem::IntegerRange => " (or let run or --repair mend it)",
             _ => " (run and --emit do this for you)",
         };
         write!(
@@ -125,7 +123,7 @@ fn findings(mut module: Module) -> Vec<Finding> {
     }));
     lints::run(&module, &usage, &mut notes);
     unset::run(&module, &usage, &mut notes);
-    packing::run(&module, &usage, &mut notes);
+    notes.extend(packing::past_limits(&module, &Limits::LEAST));
     let mut seen = HashSet::new();
     notes.retain(|note| {
         // One statement cures every missing precision, so the first stands for them all.

@@ -1,21 +1,20 @@
-//! Whether a shader's inputs fit ES 2.0's minimum, by the packing rules of Appendix A.7.
+//! Whether a shader's inputs fit a GPU's limits, by the packing rules of Appendix A.7.
 
 use std::cmp::Reverse;
 
 use glsl::problem::{Note, Problem};
 use glsl::tree::{Element, Module, Origin, Stage, Storage, Type, Usage};
+use glsl::{Limits, StageLimits};
 
 use crate::dialects::{Uniform, flatten};
-
-const VARYING_ROWS: usize = 8;
-const ATTRIBUTE_ROWS: usize = 8;
 
 /// Columns and rows in a grid that is four columns wide.
 type Shape = (usize, usize);
 
-pub fn run(module: &Module, usage: &Usage, notes: &mut Vec<Note>) {
-    let stage = module.stage;
-    let (uniform_rows, samplers) = if stage == Stage::Vertex { (128, 0) } else { (16, 8) };
+/// A note for each limit that the shader is past.
+pub fn past_limits(module: &Module, limits: &Limits) -> Vec<Note> {
+    let (stage, usage, mut notes) = (module.stage, Usage::of(module), Vec::new());
+    let StageLimits { uniform_vectors, samplers } = limits.of(stage);
     let mut limit = |problem, storage, rows, what: &str, shape: fn(&Uniform) -> Option<Shape>| {
         let (mut shapes, mut span) = (Vec::new(), module.entry_span());
         for (_, variable) in module.globals_in(storage).filter(|(id, _)| usage.is_live[*id]) {
@@ -33,14 +32,20 @@ pub fn run(module: &Module, usage: &Usage, notes: &mut Vec<Note>) {
             });
         }
     };
-    limit(Problem::TooManyUniforms, Storage::Uniform, uniform_rows, "vectors of uniforms", packed);
+    limit(
+        Problem::TooManyUniforms,
+        Storage::Uniform,
+        uniform_vectors,
+        "vectors of uniforms",
+        packed,
+    );
     limit(Problem::TooManySamplers, Storage::Uniform, samplers, "samplers", |part| {
         part.ty.is_sampler().then_some((4, part.array_length.unwrap_or(1)))
     });
     limit(
         Problem::TooManyAttributes,
         Storage::Attribute,
-        ATTRIBUTE_ROWS,
+        limits.attributes,
         "attribute vectors",
         |part| packed(part).map(|(_, rows)| (4, rows)),
     );
@@ -49,11 +54,12 @@ pub fn run(module: &Module, usage: &Usage, notes: &mut Vec<Note>) {
         limit(
             Problem::TooManyVaryings,
             Storage::Varying,
-            VARYING_ROWS,
+            limits.varyings,
             "vectors of varyings",
             packed,
         );
     }
+    notes
 }
 
 fn packed(part: &Uniform) -> Option<Shape> {

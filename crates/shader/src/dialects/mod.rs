@@ -12,6 +12,7 @@ mod stages;
 mod standalone;
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 pub use dialect::{Conventions, Dialect, MouseUnits, Role, SamplerContents};
 pub use interface::{Attribute, AttributeRole, Uniform, flatten};
@@ -21,12 +22,14 @@ pub use stages::{Outline, Pragma, Stages};
 pub use standalone::standalone;
 
 use glsl::prepare::{self, Colour, Finish, emit};
-use glsl::tree::{Module, Origin, cost, has_discard};
-use glsl::{Declaration, Error, Extension, Location, Options, Repairs, Shader, valid};
+use glsl::tree::{Module, Origin, cost, has_discard, precision};
+use glsl::{Declaration, Error, Extension, Options, Repairs, Shader, valid};
 
 /// All that a host needs to draw a user's shader.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct UserProgram {
+    /// The vertex and the fragment shader as trees, for the CPU to run or to count.
+    pub modules: Arc<[Module; 2]>,
     pub vertex: Shader,
     pub fragment: Shader,
     pub dialect: Dialect,
@@ -39,8 +42,6 @@ pub struct UserProgram {
     pub may_leave_pixels: bool,
     /// Roughly, the scalar operations for one pixel, with any emulation.
     pub cost: f64,
-    /// The loops that [`Conditions::guards_loops`] has guarded, by number.
-    pub guarded: Vec<Location>,
     /// What [`Conditions::emulating_only`] can be. Empty without emulation.
     pub declarations: Vec<Declaration>,
     /// What the repair did for half floats, or why it did nothing. `None` if there was no need.
@@ -64,7 +65,7 @@ impl Stages {
         options: &Options,
         is_portable: bool,
     ) -> Result<UserProgram, Error> {
-        let &Conditions { samplers, srgb, emulating_only, guards_loops, .. } = conditions;
+        let &Conditions { samplers, srgb, emulating_only, .. } = conditions;
         let (mut vertex, mut fragment) = (self.vertex.clone(), self.fragment.clone());
         let has_own_vertex = vertex.signature(vertex.main).origin == Origin::User;
         let (mut uniforms, mut only_fetched) = (self.uniforms.clone(), BTreeSet::new());
@@ -79,11 +80,13 @@ impl Stages {
         let repairs =
             repaired::apply([&mut vertex, &mut fragment], options, conditions, &mut uniforms);
         let colour = if conditions.draws_floats { Colour::Wide } else { Colour::Bytes };
-        let how = Finish { colour, emulating_only, guards_loops };
+        let how = Finish { colour, emulating_only };
         prepare::finish(&mut vertex, options, how)?;
-        let guarded = prepare::finish(&mut fragment, options, how)?;
+        prepare::finish(&mut fragment, options, how)?;
         interface::agree_on_precisions(&mut vertex, &fragment);
+        precision::infer(&mut fragment, None);
         Ok(UserProgram {
+            modules: Arc::new([vertex.clone(), fragment.clone()]),
             dialect: self.dialect,
             uniforms,
             only_fetched,
@@ -91,7 +94,6 @@ impl Stages {
             extensions: valid::extensions(&fragment).into_keys().collect(),
             may_leave_pixels: has_own_vertex || discards(&fragment),
             cost: cost::per_pixel(&fragment),
-            guarded,
             declarations,
             repairs,
             vertex: emit(vertex, is_portable),

@@ -47,8 +47,6 @@ pub struct Conditions<'a> {
     pub srgb: &'a [String],
     /// Emulates only this declaration and the statements that give it its value.
     pub emulating_only: Option<&'a Declaration>,
-    /// Whether loops that may not end are ended, and their pixels marked.
-    pub guards_loops: bool,
 }
 
 impl<'a> UserSource<'a> {

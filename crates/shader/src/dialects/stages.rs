@@ -201,8 +201,9 @@ impl Stages {
         let texts = Texts::of(source)?;
         let mut fragment = Module::new(Stage::Fragment);
         let (dialect, mut mentioned) = located(&mut fragment, |module| {
-            let (Preprocessed { tokens, mentioned, .. }, start, dialect) =
+            let (Preprocessed { tokens, mentioned, notes, .. }, start, dialect) =
                 texts.fragment_tokens(module, source, options)?;
+            module.notes.extend(notes);
             let tokens = placeholders::fill(module, tokens, source.placeholders);
             read_fragment(module, tokens, start, dialect)?;
             prepare::choose_output(module, source.output)?;
@@ -216,8 +217,9 @@ impl Stages {
                 return read_our_vertex(module, &fragment, options);
             };
             let text = text.add_to(module);
-            let Preprocessed { tokens, mentioned, .. } =
+            let Preprocessed { tokens, mentioned, notes, .. } =
                 Preprocessor::new(&mut module.sources, options).user(&[text], source.includes)?;
+            module.notes.extend(notes);
             let tokens = placeholders::fill(module, tokens, source.placeholders);
             let mut analyser = Analyser::new(module)?;
             analyser.read(&tokens, Origin::User)?;

@@ -25,7 +25,14 @@ pub fn standalone(
         Ok([program.vertex.text, program.fragment.text].map(|text| text.replacen(VERSION, "", 1)))
     };
     texts(options.extensions)?;
-    let all = Vec::from_iter(options.extensions.iter());
+    // Each that is left open doubles the work. A shader can tell only by a macro or by a lookup.
+    let stages = readings.get(source, &options)?;
+    let has_samplers = stages.uniforms.iter().any(|it| it.ty.is_sampler());
+    let matters = |it: &Extension| {
+        stages.mentioned.contains(&*it.to_string())
+            || has_samplers && matches!(it, Extension::TextureLod | Extension::Derivatives)
+    };
+    let all = Vec::from_iter(options.extensions.iter().filter(matters));
     Ok(variants(&texts, options.extensions, &all).map(|text| format!("{VERSION}{text}")))
 }
 

@@ -1,34 +1,31 @@
 //! Which declarations are to blame for what a profile does to one frame.
 
 use std::cmp::Ordering;
+use std::time::Instant;
 
-use glsl::{Declaration, Profile};
-use retro_gles::compare::{Tolerance, measure};
-use retro_gles::{Picture, Result, picture};
+use glsl::{Declaration, Floats, Options, Profile};
 use serde::Serialize;
 
-use super::drawing::{Drawing, Way};
-use super::{Depth, duration, is_spoiled, share_off};
+use super::painter::{Easel, Halt, Painter, Pixel, Rgb};
+use super::sample::{differences, is_spoiled, share_off, share_past};
+use super::{Ways, duration};
 
 /// A pixel has changed if a channel is off by more than these levels, which rounding the colour
 /// alone never causes.
-pub const CHANGED: Tolerance = Tolerance { levels: [2; 3], ..Tolerance::EXACT };
+pub const CHANGED_LEVELS: u8 = 2;
 const MOST_CULPRITS: usize = 5;
-/// Each try takes a compilation, and the first declarations are the inputs, where most harm starts.
+/// The first declarations are the inputs, where most harm starts.
 const MOST_QUICK_TRIES: usize = 12;
 
-/// A picture, and how far it is from the one in 32-bit floats.
+/// How far a picture is from the one in 32-bit floats.
 #[derive(Clone, Debug, Serialize)]
 pub struct Harm {
-    /// The percentage of pixels that have [`CHANGED`].
+    /// The percentage of pixels that are more than [`CHANGED_LEVELS`] off.
     pub changed: f64,
     /// The largest difference in any channel.
     pub worst_level: u8,
     /// The mean difference of a channel.
     pub mean_level: f64,
-    /// What was drawn.
-    #[serde(skip)]
-    pub picture: Picture,
 }
 
 /// A declaration, and the harm that it does when all others are exact.
@@ -38,7 +35,7 @@ pub struct Culprit {
     #[serde(flatten)]
     pub declaration: Declaration,
     #[serde(skip)]
-    pass: usize,
+    pub(super) pass: usize,
     /// Its line of the source.
     pub source: String,
     /// Whether it spoils the picture alone.
@@ -55,10 +52,7 @@ pub struct Blame {
     pub profile: Profile,
     /// The frame's time, in seconds.
     pub time: f64,
-    /// The picture in 32-bit floats.
-    #[serde(skip)]
-    pub exact: Picture,
-    /// Whether that is all one colour, which tells little.
+    /// Whether the picture is all one colour in 32-bit floats, which tells little.
     pub is_flat: bool,
     /// What the profile makes of the shader as it stands.
     #[serde(flatten)]
@@ -67,58 +61,87 @@ pub struct Blame {
     pub at_highp: Option<Harm>,
     /// The worst few, worst first.
     pub culprits: Vec<Culprit>,
+    /// How many declarations were not tried alone.
+    pub untried: usize,
 }
 
-/// Draws the frame with and without emulation and, if the two differ, once more for each declaration.
-pub fn blame(
-    drawing: &Drawing,
-    frame: u32,
-    depth: Depth,
-    progress: &dyn Fn(usize, usize),
-) -> Result<Blame> {
-    let (profile, mut exact) = (drawing.profile, drawing.once(&Way::Exact, frame, false)?);
-    let harm_of = |way: &Way| -> Result<Harm> {
-        let picture = drawing.once(way, frame, false)?;
-        let distance = measure(&exact, &picture, &CHANGED)?;
-        let (worst_level, mean_level) = (distance.worst_level, distance.mean_level);
-        Ok(Harm { changed: distance.outliers, worst_level, mean_level, picture })
-    };
-    let mut harm = harm_of(&Way::AsWritten)?;
-    let at_highp = profile.has_highp().then(|| harm_of(&Way::AtHighp)).transpose()?;
-
-    let mut suspects = drawing.declarations()?;
-    suspects.truncate(match depth.tries_all {
-        _ if harm.changed == 0.0 => 0,
-        true => usize::MAX,
-        false => MOST_QUICK_TRIES,
-    });
-    let (count, mut culprits) = (suspects.len(), Vec::new());
-    for (done, (pass, declaration, source)) in suspects.into_iter().enumerate() {
-        progress(done, count);
-        let harm = harm_of(&Way::Only(pass, declaration.clone()))?;
-        let spoils = is_spoiled(share_off(&exact, &harm.picture));
-        if harm.changed > 0.0 {
-            culprits.push(Culprit { declaration, pass, source, spoils, harm });
-            culprits.sort_by(|one, other| {
-                (other.spoils, other.harm.changed)
-                    .partial_cmp(&(one.spoils, one.harm.changed))
-                    .unwrap_or(Ordering::Equal)
-            });
-            culprits.truncate(MOST_CULPRITS);
+impl Harm {
+    fn new(exact: &[Rgb], drawn: &[Rgb]) -> Self {
+        let channels = exact.as_flattened().iter().zip(drawn.as_flattened());
+        let sum: f64 = channels.map(|(a, &b)| f64::from(a.abs_diff(b))).sum();
+        Self {
+            changed: share_past(CHANGED_LEVELS, exact, drawn),
+            worst_level: differences(exact, drawn).fold(0, u8::max),
+            mean_level: sum / (3 * exact.len()) as f64,
         }
-        if spoils && !depth.tries_all {
+    }
+}
+
+/// Draws the frame with and without emulation and, if the two differ, once more for each
+/// declaration. With a time to stop at, it also stops at the first that spoils the picture alone.
+pub fn blame(
+    easel: &Easel,
+    ways: &Ways,
+    (frame, pixels): (u32, &[Pixel]),
+    stop_at: Option<Instant>,
+) -> Result<Blame, Halt> {
+    let (profile, exact) = (ways.profile, ways.exact.anew().paint(frame, pixels, &mut ())?);
+    let drawn = |options: &Options, only| {
+        // A loop may stall when only some of its numbers are rounded, which blames nobody.
+        match easel.painter(options, only).map(|mut it| it.paint(frame, pixels, &mut ())) {
+            Ok(Err(Halt::OutOfTime)) => Err(Halt::OutOfTime),
+            drawn => Ok(drawn.ok().and_then(Result::ok)),
+        }
+    };
+    let Some(written) = &ways.written else { return Err(Halt::OutOfTime) };
+    let harm = Harm::new(&exact, &written.anew().paint(frame, pixels, &mut ())?);
+    let at_highp = match profile.has_highp() {
+        true => drawn(&Options { floats: Floats::High, ..ways.options }, None)?,
+        false => None,
+    };
+    let suspects = if harm.changed > 0.0 { suspects(written) } else { Vec::new() };
+    let mut blame = Blame {
+        profile,
+        time: easel.settings.time_of(frame),
+        is_flat: exact.iter().all(|it| *it == exact[0]),
+        harm,
+        at_highp: at_highp.map(|it| Harm::new(&exact, &it)),
+        culprits: Vec::new(),
+        untried: suspects.len(),
+    };
+    for (tried, (pass, declaration)) in suspects.into_iter().enumerate() {
+        let has_enough = tried == MOST_QUICK_TRIES || blame.culprits.iter().any(|it| it.spoils);
+        if stop_at.is_some_and(|end| has_enough || tried > 0 && Instant::now() > end) {
             break;
         }
-    }
-    let is_flat = picture::is_flat(&exact);
-    if depth.keeps_pictures && drawing.has_strips() {
-        exact = drawing.once(&Way::Exact, frame, true)?;
-        harm.picture = drawing.once(&Way::AsWritten, frame, true)?;
-        for Culprit { declaration, pass, harm, .. } in &mut culprits {
-            harm.picture = drawing.once(&Way::Only(*pass, declaration.clone()), frame, true)?;
+        let Ok(alone) = drawn(&ways.options, Some((pass, declaration))) else { break };
+        blame.untried -= 1;
+        let Some(alone) = alone else { continue };
+        let (harm, spoils) = (Harm::new(&exact, &alone), is_spoiled(share_off(&exact, &alone)));
+        if harm.changed > 0.0 {
+            let source = easel.plan.file.source_of(pass).line(&declaration.location);
+            blame.culprits.push(Culprit {
+                declaration: declaration.clone(),
+                pass,
+                source,
+                spoils,
+                harm,
+            });
         }
     }
-    Ok(Blame { profile, time: drawing.time(frame), is_flat, harm, at_highp, culprits, exact })
+    let rank = |it: &Culprit| (it.spoils, it.harm.changed);
+    blame
+        .culprits
+        .sort_by(|one, other| rank(other).partial_cmp(&rank(one)).unwrap_or(Ordering::Equal));
+    blame.culprits.truncate(MOST_CULPRITS);
+    Ok(blame)
+}
+
+fn suspects<'a>(written: &'a Painter) -> Vec<(usize, &'a Declaration)> {
+    written
+        .programs()
+        .flat_map(|(pass, it)| it.declarations.iter().map(move |it| (pass, it)))
+        .collect()
 }
 
 impl Blame {
@@ -137,9 +160,12 @@ impl Blame {
                  position in a varying."
             ),
         };
-        let together = match harm.changed > 0.0 && self.culprits.is_empty() {
-            true => " No declaration does that alone.",
-            false => "",
+        let together = match self.untried {
+            0 if harm.changed > 0.0 && self.culprits.is_empty() => {
+                " No declaration does that alone.".into()
+            }
+            0 => String::new(),
+            untried => format!(" Time ran out with {untried} declarations still to try."),
         };
         format!("As written, under {profile} at {}, {harm}.{together}{advice}", duration(self.time))
     }
@@ -149,7 +175,7 @@ impl std::fmt::Display for Harm {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
         let Self { changed, worst_level, .. } = self;
         match changed {
-            0.0 => write!(f, "no pixel changes by more than {} levels", CHANGED.levels[0]),
+            0.0 => write!(f, "no pixel changes by more than {} levels", CHANGED_LEVELS),
             ..0.01 => {
                 write!(f, "under 0.01% of the picture changes, by up to {worst_level} levels")
             }

@@ -24,6 +24,8 @@ const BUFFER_IDS: [(u32, &str); 4] =
 #[derive(Deserialize)]
 struct Shader {
     renderpass: Vec<Tab>,
+    #[serde(default)]
+    info: Value,
 }
 
 #[derive(Deserialize)]
@@ -115,7 +117,12 @@ pub fn exported<'a>(
             return Err(refusal(&"it holds something other than shaders"));
         }
         let shader: Shader = serde_json::from_value(json).map_err(|why| refusal(&why))?;
-        Ok(move || Reader { file: &text.name, media, read }.graph(&shader.renderpass))
+        let [title, author] =
+            ["name", "username"].map(|key| shader.info[key].as_str().map(String::from));
+        Ok(move || {
+            let graph = Reader { file: &text.name, media, read }.graph(&shader.renderpass)?;
+            Ok(Graph { title, author, ..graph })
+        })
     };
     all.into_iter().map(parse).collect()
 }
@@ -161,6 +168,7 @@ impl Reader<'_> {
             common: (!common.is_empty()).then(|| self.text("common", &common.join("\n"))),
             sound: of_kind("sound").next().map(|_| self.tab_name("sound")),
             passed_over: passed_over.collect(),
+            ..Graph::default()
         })
     }
 

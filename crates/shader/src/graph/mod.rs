@@ -31,6 +31,9 @@ pub struct Graph {
     pub passes: Vec<Pass>,
     /// Goes before each pass's text.
     pub common: Option<Text>,
+    /// An export's names for it and for its author.
+    pub title: Option<String>,
+    pub author: Option<String>,
     /// A tab that makes sound, which is not played.
     pub sound: Option<String>,
     /// The other tabs, or the other files in its folder, that are no part of it; each with the reason.

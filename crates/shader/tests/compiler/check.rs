@@ -24,7 +24,7 @@ fn each_problem_is_found_alone() {
         ("list[int(time)];", Problem::Indexing),
         ("highp float a = time;", Problem::UnguardedHighp),
         ("time * 100000.;", Problem::ConstantRange),
-        ("time + 1e-6;", Problem::ConstantRange),
+        ("time + 1e-6;", Problem::TinyConstant),
         ("lowp float a = .5; a * 255.;", Problem::ConstantRange),
         ("fract(sin(time) * 43758.5453);", Problem::SineHash),
         ("tanh(time);", Problem::MissingFunction),

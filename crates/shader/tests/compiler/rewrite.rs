@@ -116,7 +116,7 @@ fn codea_pairs_come_out_of_lua() {
     assert_has(&program.vertex.text, "uniform mediump float gain;");
 
     let second = UserSource { pair: 1, ..UserSource::new("main.lua", LUA.as_bytes()) };
-    let error = retro_gles_shader::dialects::user(&second, &Options::default()).unwrap_err();
+    let error = retro_gles_shader::dialects::user(&second, &Options::default()).err().unwrap();
     assert_eq!(error.to_string(), "main.lua:8:42: no variable `nothing` is declared");
 }
 

@@ -31,7 +31,9 @@ fn findings_have_a_line_a_gpu_and_a_cure_and_need_no_gpu() {
     let sandbox = holding(&[("old.frag", OLD), ("clean.frag", CLEAN)]);
     let check = |files| finish(&mut sandbox.on_faulty_driver(&[("NO_GPU", "1")], files));
     check("check clean.frag").expect(0, &["0 errors, 0 warnings"]);
-    check("check old.frag clean.frag")
+    let brief = check("check old.frag").expect(1, &["`run` mends 4 more by itself"]).stdout;
+    assert!(brief.starts_with("old.frag fits") && !brief.contains("error:"), "{brief}");
+    check("check old.frag clean.frag --mended")
         .expect(1, &["old.frag:2:7: error", "affects: Mesa", "cure: "]);
 
     let json = check("check old.frag clean.frag --json").expect(1, &[]).json();

@@ -15,7 +15,8 @@ void main() { v = position.xy / 3.0; gl_Position = modelViewProjection * positio
 fn check(body: &str, options: &str, status: i32) -> Value {
     let sandbox = Sandbox::new();
     sandbox.write("a.frag", format!("{HEAD}{body}"));
-    sandbox.run(&format!("check a.frag --json {options}")).expect(status, &[]).json()["shaders"][0]
+    sandbox.run(&format!("check a.frag --json --timeout 600 {options}")).expect(status, &[]).json()
+        ["shaders"][0]
         .take()
 }
 
@@ -81,14 +82,11 @@ fn a_position_overflows_only_on_a_full_screen_and_the_repair_is_not_flattered() 
 }
 
 #[test]
-fn without_a_gpu_it_says_that_it_has_not_drawn() {
+fn it_draws_with_no_gpu_and_says_when_it_has_not_drawn() {
     let sandbox = Sandbox::new();
     sandbox.write("a.frag", format!("{HEAD}{CLOCK}"));
-    for fault in ["NO_GPU", "NO_HIGHP"] {
-        let check = |command| finish(&mut sandbox.on_faulty_driver(&[(fault, "1")], command));
-        check("check a.frag").expect(0, &["has not been drawn in half floats"]);
-        check("check a.frag --emulate mali400").expect(3, &[]);
-    }
+    finish(&mut sandbox.on_faulty_driver(&[("NO_GPU", "1")], "check a.frag --timeout 600"))
+        .expect(0, &["The repair saves it."]);
     sandbox.run("check a.frag --no-draw").expect(0, &["has not been drawn in half floats"]);
 }
 
@@ -150,9 +148,10 @@ fn a_loop_that_stalls_in_a_buffer_is_found_though_the_picture_hides_it() {
             }}"
         )
     };
-    let stalled = check(&passes("0.01"), "--size 64x8", 1);
+    let options = "--size 64x8 --set buffer-format=bytes";
+    let stalled = check(&passes("0.01"), options, 1);
     assert_eq!(findings(&stalled).last(), Some(&("endless-loop", "error", 4)));
-    check(&passes("0.25"), "--size 64x8", 0);
+    check(&passes("0.25"), options, 0);
 }
 
 #[test]
@@ -168,7 +167,7 @@ fn a_uniform_with_two_precisions_is_found() {
         let vertex =
             format!("uniform {precision} vec2 inset; void main() {{ gl_Position = inset.xyxy; }}");
         sandbox.write("a.vert", vertex);
-        sandbox.run("check a.frag --vertex a.vert --no-draw").expect(status, &[phrase]);
+        sandbox.run("check a.frag --vertex a.vert --no-draw --mended").expect(status, &[phrase]);
     }
 }
 
@@ -181,6 +180,6 @@ fn a_vertex_shaders_own_mediump_is_emulated() {
     let check = |vertex| {
         sandbox.run(&format!("check a.frag --vertex {vertex} --emulate sgx543 --size 1081x2425"))
     };
-    check("wide.vert").expect(0, &["no pixel changes", "1 warning"]);
+    check("wide.vert").expect(0, &["no pixel changes", "0 warnings"]);
     check("narrow.vert").expect(1, &["[narrow-position]", "narrow.vert:2:", "The repair saves it"]);
 }

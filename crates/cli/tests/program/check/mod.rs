@@ -1,4 +1,6 @@
 //! `check`.
 
+mod boards;
 mod findings;
 mod forecast;
+mod verdicts;

@@ -169,11 +169,8 @@ fn check_sums_up_a_folder_and_run_goes_through_it() {
     sandbox.write("all/c.glsl", toy("slip"));
     sandbox.write("all/notes.md", "no shader");
     sandbox.write("all/tabs/image.glsl", toy("tanh(9.), 0, 0, 1"));
-    let summary =
-        "4 checked: 1 without errors, 1 right once rewritten, 0 past a minimal device, 2 refused";
-    sandbox
-        .run("check all")
-        .expect(1, &[summary, "all/c.glsl:1:47", "not a Shadertoy export", "1 missing-function"]);
+    let summary = "pi3: 2 fit, 0 may, 2 do not";
+    sandbox.run("check all").expect(1, &[summary, "all/c.glsl:1:47", "not a Shadertoy export"]);
     assert_eq!(sandbox.run("check all --json").json()["shaders"][3]["file"], "all/tabs");
 
     sandbox.run("run all --size 8x4").expect(0, &["skipping all/b.json", "skipping all/c.glsl"]);

@@ -70,7 +70,7 @@ fn a_shader_or_a_tab_that_links_to_another_kind_of_file_is_not_read() {
     link(&sandbox, "download/b.txt", "private/key.txt");
     assert_refused_unread(&sandbox, "download/a.frag", "no shader");
     assert_refused_unread(&sandbox, "download/b.txt", "no shader");
-    let ran = sandbox.run("check download --no-draw").expect(1, &["2 refused"]);
+    let ran = sandbox.run("check download --no-draw").expect(1, &["2 do not"]);
     assert!(!format!("{ran:?}").contains(SECRET), "{ran:?}");
     sandbox.write("download/image.glsl", toy("1"));
     link(&sandbox, "download/common.glsl", "private/key");

@@ -317,6 +317,6 @@ fn emulation_names_a_line_in_a_buffers_tab() {
         ]),
     );
     sandbox
-        .run("check a.json --size 64x2 --emulate mali400")
+        .run("check a.json --size 64x2 --emulate fp16 --precision medium")
         .expect(1, &["a.json[buffer-a]:2:9: with only `far`", "+ 3000."]);
 }

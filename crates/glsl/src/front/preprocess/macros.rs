@@ -28,6 +28,8 @@ pub struct Macros {
     tokens_spent: usize,
     /// What `##` has made.
     pub pasted: HashSet<SmolStr>,
+    /// The name in each `#define` that changed what a macro means, which GLSL forbids.
+    pub redefined: Vec<Token>,
 }
 
 impl Macros {
@@ -57,6 +59,14 @@ impl Macros {
                 }
             }
             (parameters, body) = (Some(names), &rest[close + 1..]);
+        }
+        let words = |body: &[Token]| Vec::from_iter(body.iter().map(|it| it.text.clone()));
+        if let Some(earlier) = self.defined.get(&name.text)
+            && (earlier.parameters != parameters || words(&earlier.body) != words(body))
+            // A host may set its own macros as often as it likes.
+            && name.span != Span::default()
+        {
+            self.redefined.push(name.clone());
         }
         self.defined.insert(name.text.clone(), Rc::new(Macro { parameters, body: body.to_vec() }));
         Ok(())

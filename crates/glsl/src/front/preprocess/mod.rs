@@ -17,6 +17,7 @@ pub use token::{Kind, Token, tokenize};
 use crate::embedded::Files;
 use crate::limits;
 use crate::options::Options;
+use crate::problem::{Note, Problem};
 use crate::source::{Fallible, Sources, Span, decode, embedded_text};
 
 /// One `#if` that has not met its `#endif`.
@@ -52,6 +53,8 @@ pub struct Preprocessed {
     pub mentioned: HashSet<SmolStr>,
     /// What follows each `#pragma` in a branch that is taken. None is empty.
     pub pragmas: Vec<Vec<Token>>,
+    /// What drivers would refuse, and this has let pass.
+    pub notes: Vec<Note>,
 }
 
 impl<'a> Preprocessor<'a> {
@@ -118,7 +121,18 @@ impl<'a> Preprocessor<'a> {
 
     fn finish(mut self) -> Preprocessed {
         self.mentioned.extend(self.macros.pasted);
-        Preprocessed { tokens: self.output, mentioned: self.mentioned, pragmas: self.pragmas }
+        let note = |name: Token| Note {
+            problem: Problem::MacroRedefined,
+            span: name.span,
+            message: format!("`{}` is already defined as something else", name.text),
+        };
+        let notes = self.macros.redefined.into_iter().map(note).collect();
+        Preprocessed {
+            tokens: self.output,
+            mentioned: self.mentioned,
+            pragmas: self.pragmas,
+            notes,
+        }
     }
 
     fn include(&mut self, path: &str, from: Span, depth: usize) -> Fallible<()> {
