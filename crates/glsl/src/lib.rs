@@ -1,4 +1,5 @@
 #![doc = include_str!("../README.md")]
+#![warn(missing_docs)]
 
 mod back;
 mod embedded;
@@ -8,12 +9,12 @@ pub mod front;
 mod highlight;
 pub mod limits;
 mod lower;
-pub mod options;
+mod options;
 pub mod prepare;
-pub mod problem;
+mod problem;
 pub mod repair;
-pub mod sampling;
-pub mod source;
+mod sampling;
+mod source;
 mod stages;
 pub mod tree;
 pub mod valid;
@@ -25,9 +26,9 @@ pub use front::placeholders::UNFILLED;
 pub use front::preprocess::{HEADER_ENDINGS, Included, SHADER_ENDINGS, included_paths};
 pub use highlight::{Highlight, highlight};
 pub use options::{Extensions, Floats, Options, Repair};
-pub use problem::{Problem, Severity};
+pub use problem::{Note, Problem, Severity};
 pub use repair::{HostTerms, Repairs};
 pub use sampling::Sampler;
-pub use source::{Error, Location, decode, decode_text};
+pub use source::{Error, Fallible, Fault, Location, Sources, Span, decode, decode_text};
 pub use stages::{read, write};
 pub use tree::{Element, Extension, Module, Precision, Scalar, Stage};

@@ -7,11 +7,15 @@ use super::source::Span;
 /// Something worth telling the shader's author.
 #[derive(Clone)]
 pub struct Note {
+    /// Its kind.
     pub problem: Problem,
+    /// Where it is.
     pub span: Span,
+    /// What is wrong, as a sentence without its full stop.
     pub message: String,
 }
 
+/// How much a [`Problem`] matters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, strum::Display)]
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]
@@ -22,39 +26,66 @@ pub enum Severity {
     Error,
 }
 
+/// A kind of finding.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, strum::Display)]
 #[serde(rename_all = "kebab-case")]
 #[strum(serialize_all = "kebab-case")]
 pub enum Problem {
+    /// The shader does not compile.
     Invalid,
+    /// A channel shows sound, a video or the like.
     UnsupportedInput,
+    /// A global's initialiser is not constant.
     GlobalInitialiser,
+    /// A float has no precision.
     MissingPrecision,
+    /// A function or an operator came after ES 1.00.
     MissingFunction,
+    /// Other syntax that ES 1.00 lacks.
     NewerSyntax,
+    /// A `${name}`.
     #[serde(rename = "blank")]
     #[strum(to_string = "blank")]
     Placeholder,
+    /// The vertex shader does not declare a varying.
     UnmatchedVarying,
+    /// A loop is outside Appendix A.
     Loop,
+    /// A counted loop never reaches its end.
     EndlessLoop,
+    /// A uniform has a different precision in each stage.
     PrecisionMismatch,
+    /// An index is outside Appendix A.
     Indexing,
+    /// More varyings than ES 2.0 guarantees.
     TooManyVaryings,
+    /// More uniforms than ES 2.0 guarantees.
     TooManyUniforms,
+    /// More samplers than ES 2.0 guarantees.
     TooManySamplers,
+    /// More attributes than ES 2.0 guarantees.
     TooManyAttributes,
+    /// A variable may be read before it has a value.
     Uninitialised,
+    /// A fragment shader takes highp for granted.
     UnguardedHighp,
+    /// It needs an extension.
     Extension,
+    /// A constant does not fit a half float.
     ConstantRange,
+    /// A constant is too small for a half float.
     #[serde(rename = "constant-range")]
     #[strum(to_string = "constant-range")]
     TinyConstant,
+    /// A macro is defined again, as something else.
     MacroRedefined,
+    /// It is too large for a small board.
     DoesNotFit,
+    /// A hash takes the fraction of a scaled sine.
     SineHash,
+    /// A vertex's position is worked out below highp.
     NarrowPosition,
+    /// A loop may never end.
     UnboundedLoop,
     /// Found by drawing.
     Spoiled,
@@ -62,13 +93,18 @@ pub enum Problem {
     Undefined,
     /// Found by drawing.
     IntegerRange,
+    /// An input is read, and nothing sets it.
     Unfed,
+    /// An export's picture was not found.
     MissingMedia,
+    /// A Sound tab is not played.
     Silent,
+    /// A file or a tab is no part of the shader.
     PassedOver,
 }
 
 impl Problem {
+    /// How much it matters.
     pub fn severity(self) -> Severity {
         use Problem::*;
         match self {
@@ -108,6 +144,7 @@ impl Problem {
         )
     }
 
+    /// The GPUs on which it matters.
     pub fn affects(self) -> &'static str {
         use Problem::*;
         match self {
@@ -140,6 +177,7 @@ impl Problem {
         }
     }
 
+    /// What the author can do about it.
     pub fn cure(self) -> &'static str {
         use Problem::*;
         match self {

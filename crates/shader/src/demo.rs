@@ -12,12 +12,12 @@ use crate::buffers::{self, Buffers, Copier};
 use crate::graph::Input;
 use crate::keyboard::Keyboard;
 use crate::parameters;
-use crate::pass::{Draft, Pass};
+use crate::pass::{Draft, Linked};
 use crate::textures::Live;
 
 pub struct Shader {
     /// None for a pass that the picture does not depend on.
-    passes: Vec<Option<Pass>>,
+    passes: Vec<Option<Linked>>,
     names: Vec<String>,
     buffers: Buffers,
     keyboard: Option<Keyboard>,
@@ -155,7 +155,7 @@ impl Demo for Shader {
     }
 
     fn live_inputs(&self) -> LiveInputs {
-        let follows_clock = |pass: &Pass| pass.feeds.follows_clock();
+        let follows_clock = |pass: &Linked| pass.feeds.follows_clock();
         let kept = self.passes.iter().zip(&self.buffers.0).filter(|(_, buffer)| buffer.is_some());
         LiveInputs {
             clock: self.passes.iter().flatten().any(follows_clock),

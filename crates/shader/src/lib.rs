@@ -13,6 +13,8 @@
 //! # Ok::<(), retro_gles::Error>(())
 //! ```
 
+#![warn(missing_docs)]
+
 mod advice;
 pub mod boards;
 mod buffers;
@@ -20,7 +22,7 @@ mod channels;
 pub mod check;
 mod credit;
 mod demo;
-pub mod dialects;
+mod dialects;
 mod feed;
 mod file;
 mod folder;
@@ -34,6 +36,8 @@ mod patterns;
 mod plan;
 mod request;
 mod standalone;
+#[cfg(test)]
+mod tests;
 mod textures;
 
 pub use credit::Credit;

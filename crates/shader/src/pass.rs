@@ -23,7 +23,8 @@ const OPERATIONS_PER_FETCH: f64 = 16.0;
 pub const TRIANGLES: [u16; 6] = [0, 1, 2, 2, 1, 3];
 const BACKGROUND: [f32; 4] = [0.0, 0.0, 0.0, 1.0];
 
-pub struct Pass {
+/// A pass of the graph, as a program on the GPU.
+pub struct Linked {
     program: Program,
     rectangle: Mesh,
     how: Draw,
@@ -64,7 +65,7 @@ impl Draft {
         setup: &Setup,
         file: &ShaderFile,
         shapes: &[(Size, Format)],
-    ) -> Result<Pass> {
+    ) -> Result<Linked> {
         let Self { index, stages, options, bindings } = self;
         let planned =
             Vec::from_iter(bindings.iter().map(|it| (it.clone(), Plan::new(gpu, it, shapes))));
@@ -134,7 +135,7 @@ impl Draft {
         }
         let (rectangle, how) =
             (rectangle(gpu, setup, &attributes)?, Draw { load, ..Draw::default() });
-        Ok(Pass { program, rectangle, how, feeds, slots })
+        Ok(Linked { program, rectangle, how, feeds, slots })
     }
 }
 
@@ -169,7 +170,7 @@ fn link(
     })
 }
 
-impl Pass {
+impl Linked {
     pub fn draw(&self, frame: &Frame, live: &Live, target: &Surface) {
         let numbers = self.feeds.numbers(frame);
         let types = self.feeds.uniforms.iter().map(|(it, _)| it.ty);

@@ -6,8 +6,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::sync::LazyLock;
 
 use glsl::execute::count::{self, Class, Counts};
-use glsl::source::Span;
-use glsl::{Module, Profile, Stage};
+use glsl::{Module, Profile, Span, Stage};
 use serde::Deserialize;
 
 use super::Fits;

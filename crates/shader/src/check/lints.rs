@@ -1,11 +1,11 @@
 //! Loops, indices, constants and hashes that small GPUs cannot cope with.
 
 use glsl::emulate::Format;
-use glsl::problem::{Note, Problem};
 use glsl::tree::{
     Action, Expr, Jump, Loop, Module, Op, Origin, Precision, Stage, Statement, Usage, VariableId,
     constant, hash, loops,
 };
+use glsl::{Note, Problem};
 
 pub fn run(module: &Module, usage: &Usage, notes: &mut Vec<Note>) {
     let mut linter = Linter { module, notes, indices: Vec::new(), runs: true };

@@ -9,29 +9,33 @@ use std::fmt;
 
 use serde::Serialize;
 
-use glsl::options::{Extensions, Options};
-use glsl::problem::{Note, Problem, Severity};
-use glsl::source::Location;
 use glsl::tree::{Module, Origin, Storage, Usage};
-use glsl::{Limits, valid};
+use glsl::{Extensions, Limits, Location, Note, Options, Problem, Severity, valid};
 
 use crate::dialects::{Dialect, Stages, UserSource};
 
+/// One thing that is wrong with a shader.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Finding {
+    /// Where it is.
     #[serde(flatten)]
     pub location: Location,
+    /// How much it matters.
     pub severity: Severity,
+    /// What sort of thing it is.
     pub kind: Problem,
+    /// What is wrong, as a sentence without its full stop.
     pub message: String,
     /// The GPUs on which it matters.
     pub affects: &'static str,
+    /// What the author can do about it.
     pub cure: &'static str,
     /// Whether `run` and `--emit` put it right.
     pub rewritten: bool,
 }
 
 impl Finding {
+    /// All else follows from its kind.
     pub fn new(kind: Problem, location: Location, message: String) -> Self {
         let (severity, affects, cure, rewritten) =
             (kind.severity(), kind.affects(), kind.cure(), kind.is_rewritten());
@@ -54,6 +58,7 @@ impl fmt::Display for Finding {
     }
 }
 
+/// All that reading a shader has found.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Report {
     /// `None` if the shader could not be read.
@@ -63,13 +68,14 @@ pub struct Report {
 }
 
 impl Report {
+    /// Whether any finding is more than a warning.
     pub fn has_errors(&self) -> bool {
         self.findings.iter().any(|finding| finding.severity == Severity::Error)
     }
 }
 
 /// Reads the shader as a device without highp or extensions would, so guarded uses are never seen.
-pub fn check(source: &UserSource) -> Report {
+pub(crate) fn check(source: &UserSource) -> Report {
     let least = Options {
         has_highp: false,
         extensions: Extensions::NONE,

@@ -2,9 +2,8 @@
 
 use std::cmp::Reverse;
 
-use glsl::problem::{Note, Problem};
 use glsl::tree::{Element, Module, Origin, Stage, Storage, Type, Usage};
-use glsl::{Limits, StageLimits};
+use glsl::{Limits, Note, Problem, StageLimits};
 
 use crate::dialects::{Uniform, flatten};
 

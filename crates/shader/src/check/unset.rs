@@ -5,12 +5,11 @@
 
 use std::collections::HashMap;
 
-use glsl::problem::{Note, Problem};
-use glsl::source::Span;
 use glsl::tree::{
     Action, ByVariable, Element, Expr, LoopForm, Module, Op, Origin, Statement, Storage, Type,
     Usage, VariableId, always_returns, visit_expressions,
 };
+use glsl::{Note, Problem, Span};
 
 /// One bit for each component of a vector.
 type Lanes = u8;

@@ -6,6 +6,7 @@ use glsl::tree::{Element, Type};
 use retro_gles::gl::{Filter, Wrap};
 use serde::{Deserialize, Serialize};
 
+/// The host that a shader was written for.
 #[derive(
     Clone,
     Copy,
@@ -122,7 +123,7 @@ pub struct Conventions {
 }
 
 impl Dialect {
-    pub fn conventions(self) -> Conventions {
+    pub(crate) fn conventions(self) -> Conventions {
         let plain = Conventions {
             mouse_start: [0.0; 2],
             first_frame: 0,

@@ -2,8 +2,7 @@
 //! failed to compile, and only add to its error.
 
 use glsl::front::preprocess::tokenize;
-use glsl::source::Span;
-use glsl::{Error, SHADER_ENDINGS};
+use glsl::{Error, SHADER_ENDINGS, Span};
 
 use super::UserSource;
 

@@ -3,9 +3,8 @@
 use std::collections::{HashMap, HashSet};
 
 use glsl::prepare::Textures;
-use glsl::problem::Problem;
-use glsl::source::{Fallible, Location};
 use glsl::tree::{Action, Element, Expr, Module, Origin, Storage, Type, Usage, Variable, names};
+use glsl::{Fallible, Location, Problem};
 
 use super::{Dialect, Role};
 

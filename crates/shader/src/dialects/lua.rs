@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
+use glsl::Span;
 use glsl::front::preprocess::tokenize;
-use glsl::source::Span;
 
 /// Byte ranges in the file.
 pub struct Pair {

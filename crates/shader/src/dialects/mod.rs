@@ -49,6 +49,7 @@ pub struct UserProgram {
 }
 
 /// Reads a user's shader, and writes it for one device.
+#[cfg(test)]
 pub fn user(source: &UserSource, options: &Options) -> Result<UserProgram, Error> {
     Stages::read(source, options)?.write(&Conditions::default(), options)
 }

@@ -1,9 +1,9 @@
 //! Tells the repair about a shader's host, and the host about what the repair needs.
 
-use glsl::options::{Options, Repair};
 use glsl::prepare::located;
 use glsl::repair::{self, NOISE, Quantity, Repairs, Surroundings, TERMS};
 use glsl::tree::{Module, Origin, Storage, Type, Variable};
+use glsl::{Options, Repair};
 
 use super::{Conditions, Role, Uniform, flatten};
 

@@ -2,9 +2,7 @@
 
 use glsl::emulate::Declaration;
 use glsl::front::preprocess::Included;
-use glsl::limits;
-use glsl::sampling::Sampler;
-use glsl::source::{Location, decode};
+use glsl::{Location, Sampler, decode, limits};
 
 use super::{Dialect, lua};
 

@@ -5,12 +5,9 @@ use std::ops::Range;
 
 use glsl::front::preprocess::{Preprocessed, Preprocessor, Token, tokenize};
 use glsl::front::{Analyser, placeholders};
-use glsl::options::Options;
 use glsl::prepare::{self, located};
-use glsl::problem::Problem;
-use glsl::source::{Error, Fallible, Location, Span, decode};
 use glsl::tree::{Module, Origin, Stage, Storage, Type};
-use glsl::{front, limits};
+use glsl::{Error, Fallible, Location, Options, Problem, Span, decode, front, limits};
 use smol_str::SmolStr;
 
 use super::detect::Names;

@@ -1,8 +1,7 @@
 //! A user's shader for no device in particular.
 
-use glsl::options::{Extensions, Options};
-use glsl::source::Error;
 use glsl::tree::Extension;
+use glsl::{Error, Extensions, Options};
 
 use super::{Conditions, Readings, UserSource};
 

@@ -8,9 +8,8 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use glsl::execute::Number;
 use glsl::execute::pixels::{Observer, Running};
-use glsl::source::Span;
 use glsl::tree::{Builtin, Expr, Op, Origin};
-use glsl::{Format, Location, Module, Precision, Problem, Profile};
+use glsl::{Format, Location, Module, Precision, Problem, Profile, Span};
 
 use super::painter::{Halt, Onlooker, Painter, Pixel};
 use super::sample::share_off;

@@ -3,12 +3,12 @@
 mod lowering;
 mod random_program;
 
+use crate::dialects::{Conditions, Stages, UserProgram, UserSource};
 use glsl::{Floats, Options, Precision, Profile};
 use half::f16;
 use retro_gles::gl::{Mesh, Program, ProgramDescriptor, Target, Texture, Uniform};
 use retro_gles::host::headless;
 use retro_gles::{Gpu, Grid, Size, Texels};
-use retro_gles_shader::dialects::{Conditions, Stages, UserProgram, UserSource};
 
 const WHITE: [u8; 4] = [255; 4];
 
@@ -29,8 +29,7 @@ fn draw(
 
 fn prepare(text: &str, floats: Floats, emulate: Option<Profile>) -> UserProgram {
     let options = Options { floats, emulate, ..Options::default() };
-    retro_gles_shader::dialects::user(&UserSource::new("test.frag", text.as_bytes()), &options)
-        .unwrap()
+    crate::dialects::user(&UserSource::new("test.frag", text.as_bytes()), &options).unwrap()
 }
 
 /// Runs `code`, in which `zero` is a uniform, and returns whether it set `holds`.
@@ -77,8 +76,7 @@ fn rounding_on_the_gpu_is_exact() {
             UserSource::new("test.frag", text.as_bytes()),
             Options { emulate: Some(profile), ..Options::default() },
         );
-        let declarations =
-            retro_gles_shader::dialects::user(&source, &options).unwrap().declarations;
+        let declarations = crate::dialects::user(&source, &options).unwrap().declarations;
         let stored = declarations.iter().find(|declaration| declaration.name == "stored").unwrap();
         let shaders = Stages::read(&source, &options)
             .unwrap()

@@ -1,7 +1,7 @@
 //! Where emulation rounds, and to what.
 
+use crate::dialects::{Conditions, Stages, UserSource};
 use glsl::{Format, Options, Precision, Profile};
-use retro_gles_shader::dialects::{Conditions, Stages, UserSource};
 
 const INPUTS: &str = "precision highp float; uniform float wide; uniform sampler2D image; varying mediump vec2 vTexCoord;
     mediump float middle; lowp float narrow; float exact; lowp float squeeze(mediump float x) { return x; }";
@@ -13,13 +13,10 @@ fn options(profile: Profile) -> Options {
 /// The first line of `main` after emulation, with the rounding functions' names cut short.
 fn emulated(profile: Profile, code: &str) -> String {
     let text = format!("{INPUTS} void main() {{ {code} }}");
-    let output = retro_gles_shader::dialects::user(
-        &UserSource::new("f", text.as_bytes()),
-        &options(profile),
-    )
-    .unwrap()
-    .fragment
-    .text;
+    let output = crate::dialects::user(&UserSource::new("f", text.as_bytes()), &options(profile))
+        .unwrap()
+        .fragment
+        .text;
     let mut lines = output.lines().skip_while(|line| !line.starts_with("void rg_main"));
     lines.nth(1).unwrap().trim().replace("rg_to_", "")
 }
@@ -61,7 +58,7 @@ fn mali_keeps_a_coordinate_only_if_it_is_untouched() {
 fn one_declaration_can_be_emulated_alone() {
     let text = "precision mediump float; uniform highp float time; float unused;\nvoid main() { float a = time, b = time; gl_FragColor.x = a + b; }";
     let (source, options) = (UserSource::new("f", text.as_bytes()), options(Profile::Fp16));
-    let declarations = retro_gles_shader::dialects::user(&source, &options).unwrap().declarations;
+    let declarations = crate::dialects::user(&source, &options).unwrap().declarations;
     let listed: Vec<_> =
         declarations.iter().map(|it| (&*it.name, it.location.line, it.precision)).collect();
     assert_eq!(listed, ["a", "b", "gl_FragColor"].map(|name| (name, 2, Precision::Medium)));
@@ -94,13 +91,11 @@ fn a_global_that_rounding_makes_no_constant_is_set_before_those_that_read_it() {
     // A constant with a finite value would be rounded by the compiler itself.
     let text =
         "vec2 light = exp(vec2(1, 200)), copy = light; void main() { gl_FragColor.xy = copy; }";
-    let output = retro_gles_shader::dialects::user(
-        &UserSource::new("f", text.as_bytes()),
-        &options(Profile::Mali400),
-    )
-    .unwrap()
-    .fragment
-    .text;
+    let output =
+        crate::dialects::user(&UserSource::new("f", text.as_bytes()), &options(Profile::Mali400))
+            .unwrap()
+            .fragment
+            .text;
     let place = |line| output.find(line).unwrap_or_else(|| panic!("no {line} in {output}"));
     assert!(
         place("vec2 light;") < place("    light = rg_to_half(")

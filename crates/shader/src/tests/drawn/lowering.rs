@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
+use crate::dialects::UserSource;
 use glsl::{Floats, Options, Problem};
 use retro_gles::host::headless;
 use retro_gles::{Gpu, Size};
-use retro_gles_shader::dialects::UserSource;
 
 use super::{draw, random_program};
 
@@ -27,15 +27,11 @@ fn assert_same(gpu: &Gpu, declarations: &str, statements: &str, options: Options
         }}"
     );
     let options = Options { floats: Floats::High, ..options };
-    let lowered =
-        retro_gles_shader::dialects::user(&UserSource::new("test.frag", text.as_bytes()), &options);
+    let lowered = crate::dialects::user(&UserSource::new("test.frag", text.as_bytes()), &options);
     let lowered = lowered.unwrap_or_else(|error| panic!("{error}\n{text}"));
     if options.only_appendix_a {
-        let findings = retro_gles_shader::check::check(&UserSource::new(
-            "out",
-            lowered.fragment.text.as_bytes(),
-        ))
-        .findings;
+        let findings =
+            crate::check::check(&UserSource::new("out", lowered.fragment.text.as_bytes())).findings;
         let allowed = [Problem::UnguardedHighp, Problem::ConstantRange, Problem::Uninitialised];
         let left = findings.iter().find(|finding| !allowed.contains(&finding.kind));
         assert_eq!(left, None, "{}", lowered.fragment.text);

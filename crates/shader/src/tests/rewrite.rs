@@ -1,13 +1,10 @@
 //! Users' shaders: their dialects, and what the rewrites make of them.
 
+use crate::dialects::{AttributeRole, Dialect, MouseUnits, Role, UserProgram, UserSource};
 use glsl::{Extension, Floats, Options};
-use retro_gles_shader::dialects::{
-    AttributeRole, Dialect, MouseUnits, Role, UserProgram, UserSource,
-};
 
 fn prepare_with(text: &str, options: &Options) -> UserProgram {
-    retro_gles_shader::dialects::user(&UserSource::new("mine.frag", text.as_bytes()), options)
-        .unwrap()
+    crate::dialects::user(&UserSource::new("mine.frag", text.as_bytes()), options).unwrap()
 }
 
 fn prepare(text: &str) -> UserProgram {
@@ -116,7 +113,7 @@ fn codea_pairs_come_out_of_lua() {
     assert_has(&program.vertex.text, "uniform mediump float gain;");
 
     let second = UserSource { pair: 1, ..UserSource::new("main.lua", LUA.as_bytes()) };
-    let error = retro_gles_shader::dialects::user(&second, &Options::default()).err().unwrap();
+    let error = crate::dialects::user(&second, &Options::default()).err().unwrap();
     assert_eq!(error.to_string(), "main.lua:8:42: no variable `nothing` is declared");
 }
 

@@ -1,10 +1,10 @@
 //! What `check` finds, and what it leaves alone.
 
+use crate::dialects::UserSource;
 use glsl::{Floats, Options, Problem};
-use retro_gles_shader::dialects::UserSource;
 
 fn problems(text: &str) -> Vec<Problem> {
-    let report = retro_gles_shader::check::check(&UserSource::new("f", text.as_bytes()));
+    let report = crate::check::check(&UserSource::new("f", text.as_bytes()));
     report.findings.iter().map(|finding| finding.kind).collect()
 }
 
@@ -88,7 +88,7 @@ fn inputs_are_counted_by_the_packing_rules() {
 #[test]
 fn a_finding_serialises_with_its_place_and_cure() {
     let text = b"uniform mediump float time;\nmediump float late = time;\nvoid main() {}";
-    let report = retro_gles_shader::check::check(&UserSource::new("old.frag", text));
+    let report = crate::check::check(&UserSource::new("old.frag", text));
     assert!(report.has_errors());
     let expected = serde_json::json!([{
         "file": "old.frag", "line": 2, "column": 15, "severity": "error", "kind": "global-initialiser",
@@ -101,11 +101,9 @@ fn a_finding_serialises_with_its_place_and_cure() {
 #[test]
 fn the_standalone_shader_has_none_of_the_problems_that_are_rewritten() {
     let source = UserSource::new("f", include_bytes!("shaders/everything.frag"));
-    assert!(
-        retro_gles_shader::check::check(&source).findings.iter().any(|finding| finding.rewritten)
-    );
+    assert!(crate::check::check(&source).findings.iter().any(|finding| finding.rewritten));
     let mut left = problems(
-        &retro_gles_shader::dialects::standalone(
+        &crate::dialects::standalone(
             &source,
             &Default::default(),
             &Default::default(),

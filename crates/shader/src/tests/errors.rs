@@ -1,11 +1,11 @@
 //! Bad, odd and hostile shader text.
 
+use crate::dialects::UserSource;
 use glsl::{Error, Options, Precision, Profile, Repair, limits};
-use retro_gles_shader::dialects::UserSource;
 
 fn prepare(bytes: &[u8]) -> Result<String, Error> {
     let source = UserSource::new("f", bytes);
-    retro_gles_shader::check::check(&source);
+    crate::check::check(&source);
     let repair = Some(Repair { halves: Precision::High, pixels: [64, 64], uniform_rows: 8 });
     let options = Options {
         emulate: Some(Profile::Mali400),
@@ -13,7 +13,7 @@ fn prepare(bytes: &[u8]) -> Result<String, Error> {
         repair,
         ..Options::default()
     };
-    retro_gles_shader::dialects::user(&source, &options).map(|program| program.fragment.text)
+    crate::dialects::user(&source, &options).map(|program| program.fragment.text)
 }
 
 #[test]
@@ -138,7 +138,7 @@ fn damaged_shaders_are_refused_or_come_out_readable() {
         damaged[random.usize(..words.len())] = words[random.usize(..words.len())];
         match prepare(damaged.join(" ").as_bytes()) {
             Ok(text) => {
-                retro_gles_shader::dialects::user(
+                crate::dialects::user(
                     &UserSource::new("out", text.as_bytes()),
                     &Options::default(),
                 )
@@ -165,7 +165,7 @@ fn a_hash_is_refused_where_integers_are_narrow() {
     let narrow = |code: &str| {
         let text = format!("void main() {{ int n = int(gl_FragCoord.x); {code}; }}");
         let options = Options { integer_bits: 16, ..Options::default() };
-        retro_gles_shader::dialects::user(&UserSource::new("f", text.as_bytes()), &options)
+        crate::dialects::user(&UserSource::new("f", text.as_bytes()), &options)
             .err()
             .map(|error| error.message)
     };
