@@ -1,7 +1,7 @@
 //! Compiles a shader as Mesa roughly does, to count its instructions.
 //!
 //! Calls are inlined, constants folded, equal values shared, and loops unrolled by Mesa's rules.
-//! What is left is a list of [`Instruction`]s on single numbers, which [`Counts`] sums up.
+//! What is left is a list of `Instruction`s on single numbers, which [`Counts`] sums up.
 
 use std::collections::HashMap;
 

@@ -1,8 +1,8 @@
 //! Runs a lowered shader on the CPU, for many pixels at once, as a GPU does.
 //!
-//! A [`Walker`] goes through the tree once for all of them. Where the pixels disagree on an `if`,
+//! A `Walker` goes through the tree once for all of them. Where the pixels disagree on an `if`,
 //! it takes both ways, and afterwards each pixel keeps what its own way wrote. What a number is, is
-//! up to a [`Machine`]: [`pixels`] has real values, and [`count`] only notes each instruction.
+//! up to a `Machine`: [`pixels`] has real values, and [`count`] only notes each instruction.
 
 mod batch;
 pub mod count;

@@ -29,10 +29,10 @@
 //!   itself a term needs no code at all, which is why `uv` has gone.
 //! - A **leaf** is a place where the new code reads terms: `passed.xy` and `passed.z`.
 //!
-//! The [`specialiser`] follows the lanes through the shader's statements, and its [`emitter`]
-//! writes the new code. On the way, squares that would overflow are rescaled ([`lengths`]), and
-//! [`hashes`] that collapse read a texture. [`placement`] then chooses who works out each leaf's
-//! terms, and [`supply`] writes that code.
+//! The `specialiser` follows the lanes through the shader's statements, and its `emitter`
+//! writes the new code. On the way, squares that would overflow are rescaled (`lengths`), and
+//! `hashes` that collapse read a texture. `placement` then chooses who works out each leaf's
+//! terms, and `supply` writes that code.
 
 mod calls;
 mod effects;

@@ -58,7 +58,7 @@ pub enum Element {
     Sampler2D,
     /// A cube map.
     SamplerCube,
-    /// Never the type of a [`retro_gles_shader::dialects::Uniform`]: those are listed field by field.
+    /// By its number in [`super::Module::structs`].
     Struct(usize),
 }
 
