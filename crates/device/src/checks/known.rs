@@ -37,6 +37,8 @@ pub enum Flaw {
     CubePartsLost,
     FixedTooLarge,
     MatrixFromParts,
+    /// Any colour, from a random shader.
+    Miscompiled,
 }
 
 /// A known fault that a check has met.
@@ -183,6 +185,12 @@ const DRIVERS: &[Driver] = &[
     ]),
     Driver { renderers: &["NVIDIA "], maker: "NVIDIA ", versions: [580, 0]..=[580, u32::MAX], entries: &[
         seen(Flaw::MatrixFromParts, "matrix.indexed-as-it-is-made", "mat3(a, b, c.x)[1][2] takes each argument for a column"),
+        seen(Flaw::Miscompiled, "shader.200204:23+25+42+50", "mat2(p.xxxx) times a constant vector is wrong"),
+        seen(Flaw::Miscompiled, "shader.200904:45+79", "clamp(min(constant, x), low, high) loses its lower bound"),
+        seen(Flaw::Miscompiled,
+            "shader.100961:3+4+5+6+7+32+56+58+60+61+62 shader.200872:21+60+61+62+63+68+69 \
+            shader.300580:41+42+72+73+77 shader.400410:26+27+28+40+41+44+57",
+            "this shader is miscompiled, for a cause that is not known"),
         seen(Flaw::CubePartsLost, "cube.parts-before-the-first-use",
             "a cube map loses texels when uploads and copies take turns on its faces before its first use"),
     ] },

@@ -66,6 +66,8 @@ fn a_hunt_reduces_a_crash_and_finds_nothing_on_a_sound_driver() {
         "{last}"
     );
 
+    // An edge of this scene runs along the model's tie break, and once left a crack in it.
+    device(&[], "--only scene.300682:3+94").expect(0, &["1 check came out right"]);
     device(&[], "--only basics --hunt 0.001 --seed 9")
         .expect(0, &["2 hunted checks came out right", "1 seed from 9"]);
     for wrong in ["--hunt -1", "--seed 3", "--only scene.x", "--only scene.1:a"] {

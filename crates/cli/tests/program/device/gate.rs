@@ -22,11 +22,7 @@ const BOARDS: [(&str, &str, &[&str]); 3] = [
     (
         "Vivante GC2000 rev 5108",
         "point-coord-is-zero,stencil-write-mask,upload-after-draw",
-        &[
-            "variable.point-coord",
-            "stencil.separate-write-masks",
-            "upload.into-a-texture-that-was-drawn-to",
-        ],
+        &["variable.point-coord", "stencil.write-mask", "upload.into-a-texture-that-was-drawn-to"],
     ),
 ];
 

@@ -66,8 +66,8 @@ fn a_reproducer_of_each_group_fails_on_the_faulty_driver_and_passes_on_a_sound_o
 fn every_check_that_passes_does_so_in_c_too() {
     let (sandbox, llvmpipe) = (Sandbox::new(), [("GALLIUM_DRIVER", "llvmpipe".into())]);
     for check in with_status(&device(&llvmpipe, "--only checks --json").json(), "Pass") {
-        sandbox.run(&format!("source {check} --out .")).expect(0, &[]);
-        build(&sandbox, &format!("{check}.c"));
+        let file = sandbox.run(&format!("source {check} --out .")).expect(0, &[]).stdout;
+        build(&sandbox, file.trim());
         assert_eq!(finish(&mut Command::new(sandbox.path("a.out"))).status, Some(0), "{check}");
     }
 }

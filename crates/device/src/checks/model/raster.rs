@@ -169,11 +169,12 @@ impl<'a> Rasteriser<'a> {
         let is_flat = corners.iter().all(|&corner| state(corner) == state(corners[0]));
         let is_offset = model.is_on(POLYGON_OFFSET_FILL);
         for (at, centre) in self.pixels_near(&corners, 1.0) {
-            let tied = weights_at(centre + TIE_BREAK);
             // For each way that the driver may round: whether it is within each edge, and the planes.
             let within = DIAGONALS.map(|way| {
                 let place = centre + 2.0 * SNAP * way;
                 let weights = weights_at(place);
+                // An edge that runs along the tie break leaves the tie unbroken, and the pixel unsure.
+                let tied = weights_at(centre + TIE_BREAK + 0.0003 * way);
                 let [a, b, c] = [0, 1, 2]
                     .map(|edge| (if is_shared[edge] { tied } else { weights })[edge] > 0.0);
                 [a, b, c, z_at(place).abs() <= 1.0]

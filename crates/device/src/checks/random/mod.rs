@@ -24,10 +24,22 @@ pub const GROUPS: [Group; 2] = [
     Group { name: "scene", count: 32, write: scene::write },
 ];
 
+/// Failures that hunts have reduced, and whose cause is not known well enough for a check of its own.
+/// A change to the generators changes what these names stand for.
+const FOUND: [&str; 6] = [
+    "shader.100961:3+4+5+6+7+32+56+58+60+61+62",
+    "shader.200204:23+25+42+50",
+    "shader.200872:21+60+61+62+63+68+69",
+    "shader.200904:45+79",
+    "shader.300580:41+42+72+73+77",
+    "shader.400410:26+27+28+40+41+44+57",
+];
+
 pub fn add(list: &mut List) {
     for group in &GROUPS {
         list.0.extend((1..=group.count).map(|seed| group.check(seed, None)));
     }
+    list.0.extend(FOUND.map(|name| named(name).expect("it names a random check")));
 }
 
 /// The random check of this name, if it is the name of one.

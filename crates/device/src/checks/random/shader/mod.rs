@@ -138,7 +138,7 @@ pub fn write(s: &mut Script, seed: u64) {
     let is_fragment = !seed.is_multiple_of(3);
     s.needs(style != Style::Wide || !is_fragment || s.facts.has_wide_floats(), "highp");
     let scope = Scope { repeats: 1, ..Scope::default() };
-    let machine = Machine::default();
+    let machine = Machine { flaws: vec![Flaw::Miscompiled], ..Machine::default() };
     let mut generator =
         Generator { s, style, is_fragment, scope, functions: Vec::new(), machine, budget: 0 };
     let (mut globals, uniforms) = generator.globals();
