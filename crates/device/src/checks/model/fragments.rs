@@ -91,7 +91,14 @@ impl Model {
         self.has_pending_clear |= depth.or(stencil).is_some();
         for at in positions {
             if let Some(place) = colour {
-                self.write_colour(place, at, self.clear_colour.into());
+                let new = Range::from(self.clear_colour);
+                let may_be_lost =
+                    is_scissored && self.is_flushed && self.has(Flaw::ClearAfterFlushLost);
+                self.write_colour(
+                    place,
+                    at,
+                    if may_be_lost { new.or(self.images[&place].get(at).colour) } else { new },
+                );
             }
             if let Some(place) = depth {
                 self.image(place).at(at).depth = Some((self.clear_depth, 0.0));
@@ -109,7 +116,7 @@ impl Model {
 
     pub(super) fn write_fragments(&mut self, fragments: &[Shaded], may_face_back: bool) {
         let target = self.attached(COLOR_ATTACHMENT0).expect("a framebuffer has a colour image");
-        self.has_pending_clear = false;
+        (self.has_pending_clear, self.is_flushed) = (false, false);
         // With no buffer, a test passes.
         let stencils = self.attached(STENCIL_ATTACHMENT).filter(|_| self.is_on(STENCIL_TEST));
         let depths = self.attached(DEPTH_ATTACHMENT).filter(|_| self.is_on(DEPTH_TEST));

@@ -49,6 +49,7 @@ pub fn expected(steps: &[Step], flaws: &[Flaw]) -> Vec<Grid<Allowed>> {
                 pixels.dedup();
                 target.watched = Some(pixels.into());
             }
+            Step::Expect(..) if model.has(Flaw::NoAlphaToCoverage) => {}
             &Step::Expect(rect, colour) => {
                 let (note, target) = (model.note, model.target_mut());
                 for at in target.pixels_in(rect) {
@@ -110,6 +111,8 @@ struct Model {
     flaws: Vec<Flaw>,
     /// Whether depth or stencil has been cleared since the last draw.
     has_pending_clear: bool,
+    /// Whether there has been a flush since the last draw.
+    is_flushed: bool,
 }
 
 impl Model {
@@ -151,6 +154,7 @@ impl Model {
             depth_allowance: 0.0,
             flaws: flaws.into(),
             has_pending_clear: false,
+            is_flushed: false,
         }
     }
 
@@ -258,10 +262,11 @@ impl Model {
             }
             TexSubImage2D(level, rect, format, ty, ref bytes) => {
                 let (alignment, bytes) = (self.unpack_alignment, bytes.clone());
-                let is_flawed = self.has(Flaw::UploadAfterDraw);
+                let (is_flawed, is_odd) =
+                    (self.has(Flaw::UploadAfterDraw), self.has(Flaw::OddTextures));
                 let image = self.image(self.place(level));
                 image.upload(Upload { rect, format, ty, alignment, bytes });
-                if is_flawed && image.was_drawn_to {
+                if is_flawed && image.was_drawn_to || is_odd && image.size.width == 257 {
                     image.forget();
                 }
             }
@@ -314,8 +319,10 @@ impl Model {
                 }
             }
 
+            Finish | Flush => self.is_flushed = true,
+
             // These may change no pixel. A deleted program lasts while it is in use.
-            CheckFramebufferStatus | DeleteProgram(_) | DetachShader(_) | Finish | Flush => {}
+            CheckFramebufferStatus | DeleteProgram(_) | DetachShader(_) => {}
             Egl(_) | Hint(..) | PixelStorei(..) | ReadPixels(_) | Refused(..)
             | SampleCoverage(..) => {}
         }
