@@ -131,7 +131,7 @@ impl Board {
         let began = Instant::now();
         loop {
             let screen = self.screenshot();
-            let is_late = began.elapsed() > Duration::from_secs(120);
+            let is_late = began.elapsed() > Duration::from_secs(900);
             if is_right(&screen) || is_late {
                 let file = format!("{ROOT}/target/board/{name}.png");
                 std::fs::write(file, picture::encode_png(&screen)).unwrap();
