@@ -14,6 +14,7 @@ use super::folder::{Folder, Purpose, is_worth_naming};
 use super::graph::{self, Graph, PassKind, Text};
 use super::{ShaderRequest, parameters};
 use crate::check::Finding;
+use crate::credit::Credit;
 use crate::demo::Shader;
 use crate::dialects::{Dialect, Outline, Readings, Role, Stages, UserSource};
 
@@ -237,6 +238,9 @@ impl ShaderFile {
                     )
                 )
         });
+        let Credit { title, author, .. } = self.credit();
+        scene.about = title.unwrap_or(scene.about);
+        scene.credit = author.map_or(scene.credit, |author| format!("by {author}"));
         (scene.name, scene.animated) = (self.number().to_string(), animated);
         (scene.parameters, scene.source) = (parameters::of(&self.graph, &passes), Some(source));
         Ok(scene)

@@ -20,7 +20,10 @@ use super::verify::{as_a_board_too, nearest_case};
 /// So that a demo's tile has room for something to happen.
 const LEAST_SIZE: Size = Size::new(192, 128);
 
-/// Another set of the scenes is built, drawn and dropped this often, in seconds, as a tour does. That shows leaks.
+/// Another set of the scenes is built, drawn and dropped as a tour does it, which shows leaks. That is
+/// only ever after a multiple of this many frames, so a run's first calls are the same on any machine.
+const REBUILD_FRAMES: u64 = 60;
+/// And it is at most this often, in seconds.
 const REBUILD_EVERY: f64 = 1.0;
 
 /// What a soak needs from its surroundings.
@@ -164,7 +167,7 @@ impl Soaked {
             if self.leak.is_some() {
                 return Ok(None);
             }
-            if host.clock() >= rebuild_at {
+            if self.frames.is_multiple_of(REBUILD_FRAMES) && host.clock() >= rebuild_at {
                 let began = host.clock();
                 let mut passing = Mosaic::new(gpu, LEAST_SIZE)?;
                 passing.draw(0).and_then(|()| passing.read())?;

@@ -173,3 +173,14 @@ fn memory_and_open_files_are_flat_over_1000_changes_of_scene() {
     println!("KiB and files: {early:?}, and 1,000 changes later {late:?}");
     assert!(late.0 < early.0 + 4096 && late.1 <= early.1, "{early:?}, then {late:?}");
 }
+
+#[test]
+fn an_exports_caption_is_its_title_and_its_author() {
+    let export = serde_json::json!({
+        "info": { "name": "Rain", "username": "a painter" },
+        "renderpass": [{ "type": "image", "code": "void mainImage(out vec4 c, vec2 p) { c = vec4(1); }" }],
+    });
+    let read = |_: &str| Ok(export.to_string().into_bytes());
+    let scene = retro_gles_shader::find(&retro_gles::Request::new("a.json"), &read).unwrap();
+    assert_eq!([scene.about, scene.credit], ["Rain", "by a painter"]);
+}
