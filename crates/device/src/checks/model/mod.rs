@@ -266,7 +266,7 @@ impl Model {
                     (self.has(Flaw::UploadAfterDraw), self.has(Flaw::OddTextures));
                 let image = self.image(self.place(level));
                 image.upload(Upload { rect, format, ty, alignment, bytes });
-                if is_flawed && image.was_drawn_to || is_odd && image.size.width == 257 {
+                if is_flawed && image.was_drawn_to || is_odd && image.size.width % 2 == 1 {
                     image.forget();
                 }
             }

@@ -136,11 +136,6 @@ pub fn add(list: &mut List) {
             across(s, event)
         });
     }
-    list.add("order.scissored-clear-after-a-flush", |s| {
-        s.calls([Enable(SCISSOR_TEST), Scissor([1, 3, 22, 19])]);
-        s.rect([8, 8, 20, 20], 0.0);
-        s.calls([Flush, ClearColor([0.9, 0.7, 0.1, 0.8]), Clear(&[COLOR_BUFFER_BIT])]);
-    });
     // Drivers put clears off, and merge them. Each cell has one pair of clears of some buffers.
     list.add("order.clears-in-a-row", |s| {
         const COLOUR: Enum = COLOR_BUFFER_BIT;

@@ -26,7 +26,8 @@ pub const GROUPS: [Group; 2] = [
 
 /// Failures that hunts have reduced, and whose cause is not known well enough for a check of its own.
 /// A change to the generators changes what these names stand for.
-const FOUND: [&str; 6] = [
+const FOUND: [&str; 7] = [
+    "scene.2012:82+101+102+103",
     "shader.100961:3+4+5+6+7+32+56+58+60+61+62",
     "shader.200204:23+25+42+50",
     "shader.200872:21+60+61+62+63+68+69",
